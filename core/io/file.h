@@ -1,0 +1,61 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <hashcut/base/error.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hashcut {
+
+// "cannot VERB NAME: reason", from errno, with advice where the reason has a usual remedy.
+Error file_error(std::string_view verb, std::string_view name, std::string_view advice = {});
+
+// An open descriptor. Calls retry after EINTR and short transfers, and throw an Error that names the file.
+// The calls that take an offset are thread-safe.
+class File {
+ public:
+  File() = default;
+  File(int descriptor, std::string name, std::string advice = {});
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  static File open(const std::string& path, int flags, mode_t mode = 0666);
+  // Uses `descriptor` without ever closing it.
+  static File borrow(int descriptor, std::string name);
+  // A private file with no name, which the kernel removes however the process ends. An empty `directory` means
+  // $TMPDIR, else /var/tmp.
+  static File temporary(const std::string& directory);
+
+  // What is there now, at least one byte; 0 at the end.
+  size_t read_some(char* data, size_t size) const;
+  // Less than `size` only at the end of the file.
+  size_t read_at(char* data, size_t size, uint64_t offset) const;
+  void write(std::string_view data) const;
+  void write_at(std::string_view data, uint64_t offset) const;
+  struct stat status() const;
+  void sync() const;
+  // Reports what the destructor would have to ignore.
+  void close();
+
+  int descriptor() const { return descriptor_; }
+  bool is_open() const { return descriptor_ >= 0; }
+  const std::string& name() const { return name_; }
+  // A path that opens this file, even one with no name.
+  std::string descriptor_path() const;
+
+ private:
+  template <typename Call>
+  auto retry(std::string_view verb, short awaited, Call call) const;
+
+  int descriptor_ = -1;
+  bool owned_ = true;
+  std::string name_;
+  std::string advice_;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,34 @@
+// What all jobs have in common. A job takes an options struct, sends its results to an Output, returns Statistics,
+// and throws Error. It prints nothing and changes nothing process-wide, so several may run at once.
+#pragma once
+
+#include <hashcut/base/error.h>
+#include <hashcut/base/resources.h>
+#include <hashcut/base/statistics.h>
+#include <hashcut/emit/output.h>
+#include <hashcut/keys/key_options.h>
+#include <hashcut/scan/input.h>
+
+namespace hashcut {
+
+struct JobOptions {
+  RecordOptions records;
+  KeyOptions keys;
+  Resources resources;
+};
+
+enum class Order {
+  natural,  // counts by count; integers and addresses by key; text and whole records by input
+  input,    // by first appearance
+  key,      // bytewise for text, by value for a type
+  count,    // highest first, ties by key; for `count` alone
+  any,
+};
+
+// For the jobs whose answer is a set of keys.
+struct SetOptions : JobOptions {
+  Order order = Order::natural;
+  bool rows = false;  // give the first whole record with each key instead of the key
+};
+
+}  // namespace hashcut
