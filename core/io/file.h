@@ -14,6 +14,13 @@ namespace hashcut {
 // "cannot VERB NAME: reason", from errno, with advice where the reason has a usual remedy.
 Error file_error(std::string_view verb, std::string_view name, std::string_view advice = {});
 
+// Creates a file in `directory` with no name, or where the file system cannot do that, with a hidden one that is
+// put in `hidden_path`. Returns its descriptor, or -1 with errno set.
+int create_unnamed(const std::string& directory, mode_t mode, std::string& hidden_path);
+
+// A path in `directory` that nobody else will choose.
+std::string hidden_path_in(const std::string& directory);
+
 // An open descriptor. Calls retry after EINTR and short transfers, and throw an Error that names the file.
 // The calls that take an offset are thread-safe.
 class File {

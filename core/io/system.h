@@ -24,9 +24,12 @@ class System {
   virtual int fstat(int descriptor, struct stat* status);
   virtual int stat(const char* path, struct stat* status);
   virtual int fchmod(int descriptor, mode_t mode);
+  virtual int fchown(int descriptor, uid_t owner, gid_t group);
   virtual int flock(int descriptor, int operation);
   virtual int link(const char* from, const char* to);  // follows `from`
   virtual int rename(const char* from, const char* to);
+  virtual int unlink(const char* path);
+  virtual ssize_t readlink(const char* path, char* target, size_t size);
   virtual int mkdir(const char* path, mode_t mode);
 };
 
