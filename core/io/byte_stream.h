@@ -34,10 +34,10 @@ class ByteStream {
   static constexpr uint64_t base_memory = 320 * 1024;
 
   struct Options {
-    std::optional<Codec> codec;  // default: by magic number
-    bool heed_utf16_mark = true;
-    std::string encoding;       // an iconv name; a byte-order mark comes out as UTF-8's
-    uint64_t codec_memory = 0;  // the most that a zstd, xz or bzip2 decoder may take
+    std::optional<Codec> codec;   // default: by magic number
+    bool heed_utf16_mark = true;  // a byte-order mark then overrules `encoding`
+    std::string encoding;         // an iconv name; a byte-order mark comes out as UTF-8's
+    uint64_t codec_memory = 0;    // the most that a zstd, xz or bzip2 decoder may take
   };
 
   // Reads the first bytes, and so may block. `file` must outlive the stream.

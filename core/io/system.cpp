@@ -29,6 +29,7 @@ ssize_t System::getdents(int descriptor, void* data, size_t size) { return ::get
 int System::fsync(int descriptor) { return ::fsync(descriptor); }
 int System::fstat(int descriptor, struct stat* status) { return ::fstat(descriptor, status); }
 int System::stat(const char* path, struct stat* status) { return ::stat(path, status); }
+int System::access(const char* path, int mode) { return ::faccessat(AT_FDCWD, path, mode, AT_EACCESS); }
 int System::fchmod(int descriptor, mode_t mode) { return ::fchmod(descriptor, mode); }
 int System::fchown(int descriptor, uid_t owner, gid_t group) { return ::fchown(descriptor, owner, group); }
 int System::flock(int descriptor, int operation) { return ::flock(descriptor, operation); }

@@ -23,6 +23,7 @@ class System {
   virtual int fsync(int descriptor);
   virtual int fstat(int descriptor, struct stat* status);
   virtual int stat(const char* path, struct stat* status);
+  virtual int access(const char* path, int mode);  // for the effective user
   virtual int fchmod(int descriptor, mode_t mode);
   virtual int fchown(int descriptor, uid_t owner, gid_t group);
   virtual int flock(int descriptor, int operation);
