@@ -1,0 +1,148 @@
+"""Measures hashcut against DuckDB, Polars, sort and DCSO's bloom, checks the answers, and prints the ratios."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import peers
+from answers import read_answer
+from chart import draw_chart
+from measure import BenchmarkError, describe_machine, measure, output_of, use_programs
+from report import markdown
+from results import Entry, Result, Results
+from workloads import GROUPS, Workload, all_workloads
+
+HOPELESS = 1.25  # a peer is stopped at this multiple of the best peer's time
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tools/benchmark/run", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help=f"workloads, or groups of them ({', '.join(GROUPS)}); default: all")
+    add("--list", action="store_true", help="print the workloads' names and commands")
+    add("--data", type=Path, default=ROOT / "build-benchmark/data", metavar="FOLDER",
+        help="where the inputs (17 GB) and results.json are kept")
+    add("--peers", type=Path, default=ROOT / "build-benchmark/peers", metavar="FOLDER",
+        help="has bin/duckdb and a bin/python with Polars, or gets them from conda-forge")
+    add("--hashcut", type=Path, default=ROOT / "build/hashcut", metavar="FILE")
+    add("--side", choices=["both", "hashcut", "peers", "none"], default="both",
+        help="what to run; the rest comes from results.json")
+    add("--without", action="append", default=[], metavar="PEER", help="leave a peer out, such as sort")
+    add("--runs", type=int, default=3, help="the best one counts (default: 3)")
+    add("--no-check", action="store_true", help="do not keep and compare hashcut's output")
+    add("--scale", type=float, default=1, help="multiplies the number of records, up to 10")
+    add("--chart", type=Path, metavar="FILE.svg")
+    arguments = parser.parse_args()
+    if arguments.runs < 1 or not 0 < arguments.scale <= 10:
+        parser.error("--runs must be at least 1, and --scale above 0 and at most 10")
+    return arguments
+
+
+def choose(workloads: list[Workload], names: list[str]) -> list[Workload]:
+    unknown = set(names) - {workload.name for workload in workloads} - set(GROUPS)
+    if unknown:
+        raise BenchmarkError(f"there is no workload called {', '.join(sorted(unknown))}; --list shows them")
+    return [workload for workload in workloads if not names or workload.name in names or workload.group in names]
+
+
+class Track:
+    """Runs the commands of one workload."""
+
+    def __init__(self, workload: Workload, folder: Path, runs: int, check: bool) -> None:
+        self.workload, self.folder, self.runs, self.check = workload, folder, runs, check
+
+    def first_run(self, command: str, probe: str | None, limit: float = 600) -> Entry:
+        """Keeps the output, to check it."""
+        if not self.workload.match or (not self.check and "hashcut" in command):
+            return Entry(command, measure(command, self.folder, limit=limit))
+        with tempfile.NamedTemporaryFile(dir=self.folder, prefix="output-") as file:
+            output = Path(file.name)
+            run = measure(command, self.folder, output, limit)
+            if probe and not run.failure:
+                run.failure = measure(probe, self.folder, output).failure
+            return Entry(command, run, None if run.failure else read_answer(output, self.workload.match))
+
+    def repeat(self, entry: Entry) -> Entry:
+        best = entry.run
+        for _ in range(0 if best.failure else self.runs - 1):
+            run = measure(entry.command, self.folder)
+            best.seconds, best.peak_bytes = min(best.seconds, run.seconds), max(best.peak_bytes, run.peak_bytes)
+            best.failure = best.failure or run.failure
+        return entry
+
+    def run_hashcut(self) -> Entry:
+        probes = self.workload.probes
+        return self.repeat(self.first_run(self.workload.command, probes[0] if probes else None))
+
+    def run_rivals(self, without: list[str]) -> dict[str, Entry]:
+        entries = {}
+        limit = 600.0
+        probes = self.workload.probes
+        for name, command in self.workload.rivals.items():
+            if name not in without:
+                entry = entries[name] = self.first_run(command, probes[1] if probes else None, limit)
+                if not entry.run.failure:
+                    limit = min(limit, entry.run.seconds * HOPELESS + 0.1)
+        return {name: self.repeat(entry) if entry.run.seconds < limit else entry for name, entry in entries.items()}
+
+
+def run_workload(workload: Workload, result: Result, arguments: argparse.Namespace) -> None:
+    ours = arguments.side != "peers"
+    theirs = ours if workload.group == "scaling" else arguments.side != "hashcut"
+    commands = " ".join([workload.command] * ours + list(workload.rivals.values()) * theirs)
+    inputs = [file for file in workload.inputs if file.name in commands]
+    for file in inputs:
+        file.make(arguments.data)
+    for file in inputs:
+        file.warm(arguments.data)
+    track = Track(workload, arguments.data, arguments.runs, not arguments.no_check)
+    if theirs:
+        result.rivals = track.run_rivals(arguments.without)
+    if ours:
+        result.hashcut = track.run_hashcut()
+    for name, entry in {**result.rivals, "hashcut": result.hashcut}.items():
+        if entry and (ours if name == "hashcut" else theirs):
+            print(f"{workload.name}: {name} {entry.run.failure or f'{entry.run.seconds:.3f} s'}", file=sys.stderr)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    workloads = choose(all_workloads(arguments.scale), arguments.names)
+    if arguments.list:
+        print("\n".join(f"{workload.name:27} {workload.command}" for workload in workloads))
+        return 0
+
+    results_file = arguments.data / "results.json"
+    results = Results.load(results_file, arguments.scale)
+    if arguments.side != "none":
+        use_programs(arguments.hashcut, arguments.peers / "bin")
+        peers.install(arguments.peers)
+        arguments.data.mkdir(parents=True, exist_ok=True)
+        results.setup["Machine"] = describe_machine()
+        if arguments.side != "hashcut":
+            results.setup.update(peers.versions())
+        if arguments.side != "peers":
+            results.setup["hashcut"] = " ".join(output_of("hashcut --version").split()).removeprefix("hashcut ")
+        for workload in workloads:
+            run_workload(workload, results.by_name.setdefault(workload.name, Result()), arguments)
+            results.save(results_file)
+
+    print(markdown(workloads, results))
+    if arguments.chart:
+        arguments.chart.write_text(draw_chart(workloads, results))
+    faults = [f"{w.name}: {fault}" for w in workloads if (fault := results.by_name.get(w.name, Result()).fault(w))]
+    if faults:
+        raise BenchmarkError("\n".join(faults))
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (BenchmarkError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"benchmark: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
