@@ -1,0 +1,29 @@
+#pragma once
+
+#include <hashcut/filter_file/checksum.h>
+#include <hashcut/filter_file/filter_header.h>
+#include <hashcut/io/atomic_file.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace hashcut {
+
+// Writes a filter file from start to end. Without `commit`, what was at the path stays. Not thread-safe.
+class FilterWriter {
+ public:
+  FilterWriter(const std::string& path, const FilterHeader& header);
+
+  // The next bytes of the body.
+  void append(std::span<const char> piece);
+  // The whole body must have been appended. Hold a FilterLock across this call.
+  void commit();
+
+ private:
+  AtomicFile output_;
+  uint64_t missing_;
+  Checksum checksum_;
+};
+
+}  // namespace hashcut
