@@ -37,7 +37,7 @@ Scratch::Scratch() : path_(fs::temp_directory_path() / "hashcut-test-XXXXXX") {
 
 Scratch::~Scratch() {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  if (!kept_) fs::remove_all(path_, ignored);
 }
 
 std::string Scratch::write(std::string_view name, std::string_view bytes) const {

@@ -25,9 +25,12 @@ class Scratch {
   std::string write(std::string_view name, std::string_view bytes) const;
   std::string read(std::string_view name) const { return read_file(path(name)); }
   std::vector<std::string> names() const { return names_in(path_); }
+  // Leaves the folder in place, so that a failure can be looked into.
+  void keep() const { kept_ = true; }
 
  private:
   std::string path_;
+  mutable bool kept_ = false;
 };
 
 }  // namespace hashcut::test

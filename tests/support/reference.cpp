@@ -1,0 +1,94 @@
+#include "support/reference.h"
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+namespace hashcut::test {
+
+namespace {
+
+using Counts = std::unordered_map<std::string_view, uint64_t>;
+
+struct Winner {
+  const SampleRecord* record;
+  std::string_view rank;
+  uint64_t count;
+};
+
+Counts counts_of(const SampleOperand& operand) {
+  Counts counts(operand.size());
+  for (const SampleRecord& record : operand) {
+    if (record.key) counts[record.key->rank] += record.weight;
+  }
+  return counts;
+}
+
+bool wins(const Job& job, std::string_view key, const std::vector<Counts>& counts) {
+  const uint64_t count = counts[0].at(key);
+  switch (job.command) {
+    case Command::count:
+    case Command::at_most:
+      return count >= job.min && count <= job.max;
+    case Command::once:
+      return count == 1;
+    case Command::intersect:
+    case Command::filter_in:
+      return std::all_of(counts.begin(), counts.end(), [&](const Counts& other) { return other.contains(key); });
+    case Command::subtract:
+    case Command::filter_not_in:
+      return !counts[1].contains(key);
+    default:
+      return true;
+  }
+}
+
+bool keeps_records_with_no_key(const Job& job) {
+  return job.command == Command::filter_not_in ||
+         (job.rows && (job.command == Command::distinct || job.command == Command::subtract));
+}
+
+Order order_of(const Job& job) {
+  if (job.order != Order::natural) return job.order;
+  if (job.counts()) return Order::count;
+  return job.keys.type == KeyType::text || job.rows || job.filters() ? Order::input : Order::key;
+}
+
+std::string printed(const Job& job, const Winner& winner) {
+  if (job.rows || job.filters() || !winner.record->key) return winner.record->row;
+  const char ending = job.records.nul_terminated ? '\0' : '\n';
+  const std::string& key = winner.record->key->printed;
+  return (job.counts() ? std::to_string(winner.count) + '\t' : "") +
+         (key.find(ending) == std::string::npos ? key : json_string(key)) + ending;
+}
+
+}  // namespace
+
+std::vector<std::string> reference_results(const Job& job, const std::vector<SampleOperand>& operands) {
+  std::vector<Counts> counts(operands.size());
+  std::transform(operands.begin(), operands.end(), counts.begin(), counts_of);
+
+  std::vector<Winner> winners;
+  Counts seen(operands[0].size());
+  for (const SampleRecord& record : operands[0]) {
+    if (!record.key) {
+      if (keeps_records_with_no_key(job)) winners.push_back({&record, {}, 0});
+    } else if (const std::string& key = record.key->rank; (job.filters() || seen[key]++ == 0) && wins(job, key, counts)) {
+      winners.push_back({&record, key, counts[0][key]});
+    }
+  }
+
+  if (const Order order = order_of(job); order == Order::key || order == Order::count) {
+    std::sort(winners.begin(), winners.end(), [&](const Winner& a, const Winner& b) {
+      return order == Order::count && a.count != b.count ? a.count > b.count : a.rank < b.rank;
+    });
+  }
+  if (job.command == Command::top && winners.size() > job.max) winners.resize(job.max);
+
+  std::vector<std::string> results;
+  results.reserve(winners.size());
+  for (const Winner& winner : winners) results.push_back(printed(job, winner));
+  return results;
+}
+
+}  // namespace hashcut::test
