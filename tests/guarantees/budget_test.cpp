@@ -21,9 +21,9 @@ class Budget : public Example {
     const std::pair<int, int> settings[] = {{0, 64}, {24, 2}, {0, 1}, {3, 2}, {8, 4}, {48, 64}, {112, 8}};
     for (size_t index = 0; index < effort(2, std::size(settings)); ++index) {
       const int mebibytes = least_mebibytes + settings[index].first;
-      const std::string script = fmt::format(
-          "job() {{ command time -q -f %M -o peak hashcut \"$@\" -m {}M -t {}; }}; rm -rf parts; job {}", mebibytes,
-          settings[index].second, command);
+      const std::string script =
+          fmt::format("job() {{ command time -q -f %M -o peak hashcut \"$@\" -m {}M -t {}; }}; rm -rf parts; job {}",
+                      mebibytes, settings[index].second, command);
       EXPECT_THAT(out(script).substr(0, 1000), testing::ContainsRegex(expected)) << script;
       EXPECT_LE(std::stoi(folder.read("peak")), mebibytes * 1024) << script;
       ++runs;
@@ -68,7 +68,8 @@ TEST_F(Budget, OneIntegerInEachRange) {
 
 TEST_F(Budget, RecordsAtTheLengthLimit) {
   std::string records;
-  for (int index = 10; index < 50; ++index) records += std::string(mebibyte - 2, 'x') + fmt::format("{}\nshort\n", index);
+  for (int index = 10; index < 50; ++index)
+    records += std::string(mebibyte - 2, 'x') + fmt::format("{}\nshort\n", index);
   folder.write("in", records);
   expect_every_command_within("in", 80, 41, 40);
   expect_within("distinct -i --order key <(gzip -1 <in) | wc -l", "^41\n");
@@ -101,7 +102,8 @@ TEST_F(Budget, ASmallArchiveOfOneEndlessLine) {
 
 TEST_F(Budget, DeeplyNestedJson) {
   const std::string nest = std::string(500'000, '[') + std::string(500'000, ']');
-  folder.write("deep", "{\"k\":1}\n{\"deep\":" + nest + ",\"k\":1}\n{\"k\":" + nest + "}\n" + std::string(1'000'000, '['));
+  folder.write("deep",
+               "{\"k\":1}\n{\"deep\":" + nest + ",\"k\":1}\n{\"k\":" + nest + "}\n" + std::string(1'000'000, '['));
   expect_within("distinct -j k deep deep deep deep", "^1\n$", 32);
 }
 

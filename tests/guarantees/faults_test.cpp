@@ -48,7 +48,9 @@ class Faults : public testing::TestWithParam<bool> {
     EXPECT_EQ(trial.mistake_in(run_shell(target, fmt::format("zstd -dcf {}", name)).out), "");
   }
 
-  BloomOptions bloom_options(const Trial& trial) const { return {trial.job, target.path("filter"), trial.job.operands[0]}; }
+  BloomOptions bloom_options(const Trial& trial) const {
+    return {trial.job, target.path("filter"), trial.job.operands[0]};
+  }
 
   Random random{1};
   Recipe recipe;
@@ -93,13 +95,17 @@ TEST_P(Faults, ApproximateIntersectionOfDirectories) {
   Trial trial(recipe, random);
   run_shell(trial.folder, "mkdir -p logs/old && mv in-0-0 logs/old");
   trial.job.operands[0].paths = {trial.folder.path("logs")};
-  check(trial, [&] { intersect_approximately({{trial.job, trial.job.operands}}, Output::to_file(target.path("out"))); });
+  check(trial, [&] {
+    intersect_approximately({{trial.job, trial.job.operands}}, Output::to_file(target.path("out")));
+  });
 }
 
 TEST_P(Faults, Split) {
   const Trial trial(recipe, random);
   for (const bool counts : {false, true}) {
-    check(trial, [&] { split({trial.job, trial.job.operands[0], 3, target.path(counts ? "counts" : "parts"), counts}); });
+    check(trial, [&] {
+      split({trial.job, trial.job.operands[0], 3, target.path(counts ? "counts" : "parts"), counts});
+    });
   }
 }
 
@@ -120,7 +126,9 @@ TEST_P(Faults, BloomAddRemoveAndMerge) {
   check(trial, [&] { bloom_add_new({options}, Output()); });
   check(trial, [&] { bloom_add({options}); });
   check(trial, [&] { bloom_remove(options); });
-  check(trial, [&] { bloom_merge({options.filter, {options.filter, options.filter}, false, false, options.resources}); });
+  check(trial, [&] {
+    bloom_merge({options.filter, {options.filter, options.filter}, false, false, options.resources});
+  });
 }
 
 INSTANTIATE_TEST_SUITE_P(Input, Faults, testing::Bool(),

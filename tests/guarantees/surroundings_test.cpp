@@ -90,11 +90,13 @@ TEST_F(Surroundings, ALimitOnFileSizeIsAnError) {
 
 TEST_F(Surroundings, AGrowingLogIsReadToItsFirstLength) {
   const std::string before = folder.read("log");
-  EXPECT_EQ(difference(distinct_while([&] { std::ofstream(folder.path("log"), std::ios::app) << "late\n"; }), before), "");
+  EXPECT_EQ(difference(distinct_while([&] { std::ofstream(folder.path("log"), std::ios::app) << "late\n"; }), before),
+            "");
 }
 
 TEST_F(Surroundings, ATruncatedLogIsAnError) {
-  EXPECT_THAT(distinct_while([&] { fs::resize_file(folder.path("log"), 1000); }).substr(0, 500), HasSubstr(folder.path("log")));
+  EXPECT_THAT(distinct_while([&] { fs::resize_file(folder.path("log"), 1000); }).substr(0, 500),
+              HasSubstr(folder.path("log")));
   expect_nothing_changed();
 }
 

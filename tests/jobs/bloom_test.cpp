@@ -75,7 +75,8 @@ TEST_F(BloomJobs, AQueryMissesNoRecordThatAnExactFilterKeeps) {
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, command_line_of(job)));
     const RecordOptions lines{.raw = job.records.raw, .nul_terminated = job.records.nul_terminated};
     const FilterLayout layouts[] = {FilterLayout::blocked, FilterLayout::classic, FilterLayout::counting};
-    bloom_build({{{lines, job.keys, job.resources}, folder.path("f"), {job.operands[1].paths}}, 0.05, {}, layouts[seed % 3]});
+    bloom_build(
+        {{{lines, job.keys, job.resources}, folder.path("f"), {job.operands[1].paths}}, 0.05, {}, layouts[seed % 3]});
 
     std::vector<std::string> present, absent;
     BloomQueryOptions query{{{job.records, {}, job.resources}, folder.path("f"), job.operands[0]}};
@@ -93,23 +94,29 @@ TEST_F(BloomJobs, AFilterIsSizedByDistinctKeysAndKeepsItsRate) {
     const FilterInfo info = bloom_info(folder.path("f"));
     EXPECT_NEAR(info.capacity, 20000, 2000) << options;
     EXPECT_NEAR(info.estimated_keys, 20000, 600) << options;
-    EXPECT_NEAR(std::stoi(out("seq 20001 120000 | hashcut bloom query f | wc -l")), 100000 * info.current_fpr, 150) << options;
+    EXPECT_NEAR(std::stoi(out("seq 20001 120000 | hashcut bloom query f | wc -l")), 100000 * info.current_fpr, 150)
+        << options;
     EXPECT_LT(info.current_fpr, 0.0115) << options;
   }
 }
 
 TEST_F(BloomJobs, AFilterIsTheSameBytesUnderEveryBudget) {
   EXPECT_EQ(out("seq 300000 >in; hashcut bloom build --capacity 20000000 -m 16M -o small <in; "
-                "hashcut bloom build --capacity 20000000 -m 1G -t 1 -o large in; cmp small large"), "");
-  EXPECT_EQ(out("seq 900000 >more; hashcut bloom query -m 16M small <more | cmp - <(hashcut bloom query -m 1G large more)"), "");
+                "hashcut bloom build --capacity 20000000 -m 1G -t 1 -o large in; cmp small large"),
+            "");
+  EXPECT_EQ(
+      out("seq 900000 >more; hashcut bloom query -m 16M small <more | cmp - <(hashcut bloom query -m 1G large more)"),
+      "");
 }
 
 TEST_F(BloomJobs, AFilterRemembersHowItsKeysWereMade) {
-  EXPECT_EQ(out("echo 192.0.2.1 | hashcut bloom build --mask 24 --capacity 99 -o f; hashcut bloom query f", "192.0.2.9 a\n192.0.3.1 b\n"),
+  EXPECT_EQ(out("echo 192.0.2.1 | hashcut bloom build --mask 24 --capacity 99 -o f; hashcut bloom query f",
+                "192.0.2.9 a\n192.0.3.1 b\n"),
             "192.0.2.9 a\n");
   EXPECT_THAT(refusal(1, "hashcut bloom add --mask 16 f"), HasSubstr("--mask"));
   EXPECT_THAT(refusal(1, "hashcut bloom query --int f"), HasSubstr("--int"));
-  EXPECT_EQ(out("echo Ann | hashcut bloom build -i --trim --capacity 99 -o f; hashcut bloom query f", " ANN\nbob\n"), " ANN\n");
+  EXPECT_EQ(out("echo Ann | hashcut bloom build -i --trim --capacity 99 -o f; hashcut bloom query f", " ANN\nbob\n"),
+            " ANN\n");
 }
 
 TEST_F(BloomJobs, NewKeysArePrintedOnce) {
@@ -134,23 +141,27 @@ TEST_F(BloomJobs, OverfillingChangesNothingUnlessItIsAskedFor) {
   EXPECT_TRUE(folder.names().empty());
   out("seq 1000 | hashcut bloom build -o f; cp f before");
   EXPECT_THAT(refusal(1, "seq 9000 | hashcut bloom add --print-new f"), HasSubstr("--overfill"));
-  EXPECT_EQ(out("cmp f before && seq 9000 | hashcut bloom add --overfill f && seq 9000 | hashcut bloom query -v f"), "");
+  EXPECT_EQ(out("cmp f before && seq 9000 | hashcut bloom add --overfill f && seq 9000 | hashcut bloom query -v f"),
+            "");
   EXPECT_GT(bloom_info(folder.path("f")).current_fpr, 0.02);
 }
 
 TEST_F(BloomJobs, FiltersOfOneShapeMerge) {
   out("seq 600 | hashcut bloom build --capacity 2000 -o a; seq 401 1000 | hashcut bloom build --capacity 2000 -o b");
-  EXPECT_EQ(out("hashcut bloom merge -o ab a b; seq 1000 | hashcut bloom build --capacity 2000 -o all; cmp ab all"), "");
+  EXPECT_EQ(out("hashcut bloom merge -o ab a b; seq 1000 | hashcut bloom build --capacity 2000 -o all; cmp ab all"),
+            "");
   EXPECT_EQ(out("hashcut bloom merge --intersect -o a a b; seq 401 600 | hashcut bloom query -v a"), "");
   EXPECT_LT(std::stoi(out("seq 400 | hashcut bloom query a | wc -l")), 10);
   EXPECT_THAT(refusal(1, "seq 9 | hashcut bloom build -o c; hashcut bloom merge -o bad b c"), HasSubstr("--capacity"));
-  EXPECT_THAT(refusal(1, "seq 9 | hashcut bloom build --int --capacity 2000 -o d; hashcut bloom merge -o bad b d"), HasSubstr("--int"));
+  EXPECT_THAT(refusal(1, "seq 9 | hashcut bloom build --int --capacity 2000 -o d; hashcut bloom merge -o bad b d"),
+              HasSubstr("--int"));
 }
 
 TEST_F(BloomJobs, WritersAtTheSameTimeLoseNoKey) {
   EXPECT_EQ(out("hashcut bloom build --capacity 200000 -o f /dev/null; "
                 "for i in 1 2 3 4 5 6; do seq $i 6 120000 | hashcut bloom add f & done; wait; "
-                "seq 120000 | hashcut bloom query f | wc -l"), "120000\n");
+                "seq 120000 | hashcut bloom query f | wc -l"),
+            "120000\n");
 }
 
 }  // namespace

@@ -49,8 +49,10 @@ TEST_F(IntegerKeys, TwoBitCountsDoNotWrap) {
 }
 
 TEST_F(AddressKeys, HaveManySpellingsAndOnePrintedForm) {
-  EXPECT_EQ(out("hashcut count --ip", "192.0.2.10\n::ffff:192.0.2.10\n::FFFF:C000:20A\n192.000.002.010:80\n"), "4\t192.0.2.10\n");
-  EXPECT_EQ(out("hashcut distinct --ip", "2001:DB8:0:0:1:0:0:1\n[::1]:80\n1:0:2:3:4:5:6:7\n255.255.255.255\nfe80::1%eth0\n1::\n"),
+  EXPECT_EQ(out("hashcut count --ip", "192.0.2.10\n::ffff:192.0.2.10\n::FFFF:C000:20A\n192.000.002.010:80\n"),
+            "4\t192.0.2.10\n");
+  EXPECT_EQ(out("hashcut distinct --ip",
+                "2001:DB8:0:0:1:0:0:1\n[::1]:80\n1:0:2:3:4:5:6:7\n255.255.255.255\nfe80::1%eth0\n1::\n"),
             "255.255.255.255\n::1\n1::\n1:0:2:3:4:5:6:7\n2001:db8::1:0:0:1\nfe80::1\n");
 }
 
@@ -59,13 +61,15 @@ TEST_F(AddressKeys, AreTheFirstFieldOrTheOnlyAddress) {
                 "192.0.2.1 - \"http://10.0.0.1/\"\nJan 2 10:15:32 sshd: from 192.0.2.1 port 22\n"
                 "rhost=192.0.2.1 again (::ffff:192.0.2.1)\nclosed by 192.0.2.1.\nclient:192.0.2.1, done\n"),
             "5\t192.0.2.1\n");
-  EXPECT_THAT(refusal(1, "hashcut count --ip", "from 192.0.2.1:80 to 10.0.0.1\n"), AllOf(HasSubstr("-f 2"), HasSubstr("-f 4")));
+  EXPECT_THAT(refusal(1, "hashcut count --ip", "from 192.0.2.1:80 to 10.0.0.1\n"),
+              AllOf(HasSubstr("-f 2"), HasSubstr("-f 4")));
   EXPECT_EQ(out("hashcut distinct --ip -q -f 2", "10.0.0.1 \"unknown, 192.0.2.1, 192.0.2.2\"\n"), "192.0.2.1\n");
 }
 
 TEST_F(AddressKeys, AreNeverPartOfSomethingLonger) {
-  for (const std::string text : {"192.0.2.1.example.net", "Chrome/124.0.0.0", "1.2.3.4.5", "v1.2.3.4", "256.1.1.1", "1.2.3.4567",
-                                 "1.2.3", "::", "10:15:32", "00:1a:2b:3c:4d:5e", "std::vector", "1:2:3:4:5:6:7:8:9:a"}) {
+  for (const std::string text :
+       {"192.0.2.1.example.net", "Chrome/124.0.0.0", "1.2.3.4.5", "v1.2.3.4", "256.1.1.1", "1.2.3.4567", "1.2.3",
+        "::", "10:15:32", "00:1a:2b:3c:4d:5e", "std::vector", "1:2:3:4:5:6:7:8:9:a"}) {
     EXPECT_EQ(out("hashcut distinct --ip", "10.0.0.1\n" + text + "\nsee " + text + " here\n"), "10.0.0.1\n") << text;
   }
 }

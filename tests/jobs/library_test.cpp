@@ -35,7 +35,8 @@ Recipe spilling(Command command, Random& random) {
 TEST(Library, ACallbackGetsKeysUnquotedWithCountsAndShares) {
   const Scratch folder;
   TopOptions options;
-  options.input = {{folder.write("table", "k,v\n\"a\nb\",1\n,2\nc,3\n\"a\nb\",4\nd,5\n")}, {Selector::Kind::columns, {"k"}}};
+  options.input = {{folder.write("table", "k,v\n\"a\nb\",1\n,2\nc,3\n\"a\nb\",4\nd,5\n")},
+                   {Selector::Kind::columns, {"k"}}};
   options.limit = 2;
   std::vector<std::tuple<std::string, uint64_t, double>> results;
   const Statistics statistics =

@@ -17,7 +17,8 @@ TEST_F(Records, LineEndsMarksAndEmptyLinesAreNoPartOfAKey) {
   EXPECT_EQ(out("hashcut count", "x\n\xef\xbb\xbfx\n"), "1\tx\n1\t\xef\xbb\xbfx\n");
   EXPECT_EQ(out("hashcut count", "\0\0x\n\0\n\0\r\nx\nx\0\n"s), "2\tx\n1\tx\0\n"s);
   EXPECT_EQ(out("hashcut distinct", " \n \n"), " \n");
-  for (const char* nothing : {"", "\n", "\r\n", "\xef\xbb\xbf", "\xff\xfe"}) EXPECT_EQ(out("hashcut count", nothing), "");
+  for (const char* nothing : {"", "\n", "\r\n", "\xef\xbb\xbf", "\xff\xfe"})
+    EXPECT_EQ(out("hashcut count", nothing), "");
 }
 
 TEST_F(Records, ALastLineNeverJoinsTheNextFile) {
@@ -85,7 +86,8 @@ TEST_F(Records, PackedIntegersHaveEveryWidthAndSign) {
 TEST_F(Records, CountsRollUp) {
   EXPECT_EQ(out("hashcut count --counted", "2\ta\tb\n4294967295\ta\tb\n1\tc\n"), "4294967297\ta\tb\n1\tc\n");
   EXPECT_EQ(out("hashcut once --counted --int", "1\t5\n2\t6\n1\t7\n1\t7\n"), "5\n");
-  EXPECT_EQ(out("hashcut count --mask 24 | hashcut count --counted --mask 16", "10.1.1.1\n10.1.2.1\n"), "2\t10.1.0.0/16\n");
+  EXPECT_EQ(out("hashcut count --mask 24 | hashcut count --counted --mask 16", "10.1.1.1\n10.1.2.1\n"),
+            "2\t10.1.0.0/16\n");
   EXPECT_EQ(out("hashcut count -c k | hashcut count --counted", "k\n\"x\ny\"\n"), "1\t\"x\\ny\"\n");
   EXPECT_THAT(refusal(1, "cat >sums; hashcut count --counted sums", "1\ta\nmany\tb\n"), HasSubstr("sums:2"));
 }

@@ -50,7 +50,8 @@ TEST_F(Results, EachOfSixtyFourOperandsCounts) {
 TEST_F(Results, JsonKeysAreStringsAndKeepTheirBytes) {
   EXPECT_EQ(out("hashcut count --int --format json", "7\n7\n"), "{\"key\":\"7\",\"count\":2}\n");
   EXPECT_EQ(out("hashcut distinct --format json", "\"é\t\\\x01\n"), "{\"key\":\"\\\"é\\t\\\\\\u0001\"}\n");
-  EXPECT_EQ(out("hashcut distinct --format json", "caf\xe9\n"), "{\"key\":\"caf\xef\xbf\xbd\",\"key_base64\":\"Y2Fm6Q==\"}\n");
+  EXPECT_EQ(out("hashcut distinct --format json", "caf\xe9\n"),
+            "{\"key\":\"caf\xef\xbf\xbd\",\"key_base64\":\"Y2Fm6Q==\"}\n");
   EXPECT_EQ(out("hashcut distinct -c k --format json", "k\n\"a\nb\"\n"), "{\"key\":\"a\\nb\"}\n");
 }
 
@@ -89,7 +90,9 @@ TEST_F(WholeRecords, WithNoKeySurviveWhatOnlyTakesAway) {
 }
 
 TEST_F(Filter, KeepsRepeatsInOrderAndSelectsInTheFileAlone) {
-  folder.write("list", "\xef\xbb\xbf" "007\r\n\r\n9");
+  folder.write("list",
+               "\xef\xbb\xbf"
+               "007\r\n\r\n9");
   const char* table = "id,name\n9,a\n8,b\n7,c\n9,a\n";
   EXPECT_EQ(out("hashcut filter --int --in list -c id", table), "id,name\n9,a\n7,c\n9,a\n");
   EXPECT_EQ(out("hashcut filter --not-in list -c id --exclude b", table), "id,name\n7,c\n");
@@ -98,8 +101,10 @@ TEST_F(Filter, KeepsRepeatsInOrderAndSelectsInTheFileAlone) {
 }
 
 TEST_F(Filter, TakesRangesAndComments) {
-  folder.write("list", "# 10.0.0.1 is fine\n192.0.2.0/25 # office\n192.0.2.64/26\n2001:db8::/32\n203.0.113.9\n255.0.0.0/8\n");
-  const std::string inside = "192.0.2.0\n192.0.2.127\n::ffff:192.0.2.5\n2001:db8:ffff::\n203.0.113.9\n255.255.255.255\n";
+  folder.write("list",
+               "# 10.0.0.1 is fine\n192.0.2.0/25 # office\n192.0.2.64/26\n2001:db8::/32\n203.0.113.9\n255.0.0.0/8\n");
+  const std::string inside =
+      "192.0.2.0\n192.0.2.127\n::ffff:192.0.2.5\n2001:db8:ffff::\n203.0.113.9\n255.255.255.255\n";
   const std::string outside = "10.0.0.1\n192.0.1.255\n192.0.2.128\n2001:db9::\n203.0.113.8\n";
   EXPECT_EQ(out("hashcut filter --ip --in list", inside + outside), inside);
   EXPECT_EQ(out("hashcut filter --ip --not-in list", inside + outside), outside);

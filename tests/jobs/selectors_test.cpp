@@ -49,9 +49,10 @@ TEST_F(Fields, EachOperandMayHaveItsOwn) {
 }
 
 TEST_F(Csv, IsReadAsSpreadsheetsSaveIt) {
-  for (const char* table : {"name,id\n\"Lee, A\",7\nKim,7", "\xef\xbb\xbf\"name\";\" ID \"\r\nLee, A;\"7\"\r\n;\r\nKim;7\r\n",
-                            "Export, January\n\nname\tId\nLee\t7\nKim\t7\n", "Title,,\n,,\nid,,x\n7,,\n7\n",
-                            "name|id\nLee|7\nKim|7\n", "id\n7\n\"7\"\n", "Title\nid\n7\n7\n"}) {
+  for (const char* table :
+       {"name,id\n\"Lee, A\",7\nKim,7", "\xef\xbb\xbf\"name\";\" ID \"\r\nLee, A;\"7\"\r\n;\r\nKim;7\r\n",
+        "Export, January\n\nname\tId\nLee\t7\nKim\t7\n", "Title,,\n,,\nid,,x\n7,,\n7\n", "name|id\nLee|7\nKim|7\n",
+        "id\n7\n\"7\"\n", "Title\nid\n7\n7\n"}) {
     EXPECT_EQ(out("hashcut count -c id", table), "2\t7\n") << table;
   }
   EXPECT_EQ(out("hashcut count -d : -c id", "a,id:id\n1,2:7\n"), "1\t7\n");
@@ -78,7 +79,8 @@ TEST_F(Csv, AQuoteOpensOnlyAtTheStartOfAField) {
 }
 
 TEST_F(Csv, ConditionsAndWeightsNameColumns) {
-  EXPECT_EQ(out("hashcut count -c who --where 'state=a,b' --weight Bytes", "who,state,bytes\nx,\"a,b\",5\nx,c,7\n"), "5\tx\n");
+  EXPECT_EQ(out("hashcut count -c who --where 'state=a,b' --weight Bytes", "who,state,bytes\nx,\"a,b\",5\nx,c,7\n"),
+            "5\tx\n");
   EXPECT_EQ(out("hashcut count -c who --where 2=", "who,state\nx,\ny,c\n"), "1\tx\n");
 }
 
@@ -102,12 +104,13 @@ TEST_F(JsonLines, PathsReachEveryScalar) {
   EXPECT_EQ(out("hashcut distinct -j id.orig_h,tags.1,tags.0,a.n j"), "h\t-7\ttrue\t1.50\n");
   EXPECT_EQ(out("hashcut distinct -j 0.c.d.e j"), "1\n");
   EXPECT_EQ(out("hashcut distinct -j k", R"({"\u006b":"escaped name"})"), "escaped name\n");
-  EXPECT_EQ(out("hashcut distinct --int -j n", "{\"n\":18446744073709551615 }\n{\"n\":\"-3\"}"), "-3\n18446744073709551615\n");
+  EXPECT_EQ(out("hashcut distinct --int -j n", "{\"n\":18446744073709551615 }\n{\"n\":\"-3\"}"),
+            "-3\n18446744073709551615\n");
 }
 
 TEST_F(JsonLines, WhatIsAbsentOrBrokenHasNoKey) {
-  for (const std::string line : {R"({"k":null})", R"({"k":""})", R"({"k":{}})", R"({"k":[1]})", R"({"x":1})", "[1]", "7", "text",
-                                 R"({"k":"cut)", R"({"k":"a","rest":)", R"({"k":tru})", R"({"k":12x})"}) {
+  for (const std::string line : {R"({"k":null})", R"({"k":""})", R"({"k":{}})", R"({"k":[1]})", R"({"x":1})", "[1]",
+                                 "7", "text", R"({"k":"cut)", R"({"k":"a","rest":)", R"({"k":tru})", R"({"k":12x})"}) {
     EXPECT_EQ(out("cat >j; hashcut distinct -j k j", "{\"k\":1}\n" + line), "1\n") << line;
     EXPECT_THAT(err, HasSubstr("j:2")) << line;
   }

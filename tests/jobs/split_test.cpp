@@ -16,7 +16,8 @@ using Slices = Example;
 
 TEST_F(Split, PartsHoldEachRecordInOrderAndNoKeyTwice) {
   out("seq 300000 | awk '{ print $1, \"key\" $1 * 7 % 50021 }' >in; hashcut split -n 5 -f 2 -m 16M -o parts in");
-  EXPECT_THAT(names_in(folder.path("parts")), ElementsAre("part-00000", "part-00001", "part-00002", "part-00003", "part-00004"));
+  EXPECT_THAT(names_in(folder.path("parts")),
+              ElementsAre("part-00000", "part-00001", "part-00002", "part-00003", "part-00004"));
   EXPECT_EQ(out("for part in parts/*; do sort -nc $part || exit; done; sort -nm parts/* | cmp - in"), "");
   EXPECT_EQ(out("for part in parts/*; do cut -d ' ' -f 2 $part | sort -u; done | wc -l"), "50021\n");
   EXPECT_NEAR(std::stoi(out("wc -l <parts/part-00003")), 60000, 3000);
@@ -24,7 +25,9 @@ TEST_F(Split, PartsHoldEachRecordInOrderAndNoKeyTwice) {
 }
 
 TEST_F(Split, AKeyGoesToOnePartHoweverItIsSpelled) {
-  EXPECT_EQ(out("hashcut split -n 99 --ip -o a; grep -l . a/* | wc -l", "192.0.2.1 x\n::ffff:192.0.2.1\nfrom 192.0.2.1:80\n"), "1\n");
+  EXPECT_EQ(
+      out("hashcut split -n 99 --ip -o a; grep -l . a/* | wc -l", "192.0.2.1 x\n::ffff:192.0.2.1\nfrom 192.0.2.1:80\n"),
+      "1\n");
   EXPECT_EQ(out("hashcut split -n 99 --int -o b; grep -l . b/* | wc -l", "7\n007\n+7\n"), "1\n");
 }
 
@@ -83,7 +86,9 @@ TEST_F(Slices, HoldEachRecordOnceWhereverTheyAreCut) {
 
 TEST_F(Slices, SkipAHeaderOnceAndNameTheTrueLine) {
   out("{ echo id; seq 1000; } >in");
-  EXPECT_EQ(out("for i in 1 2 3; do hashcut distinct --header --int --slice $i/3 in; done | sort -n | cmp - <(seq 1000)"), "");
+  EXPECT_EQ(
+      out("for i in 1 2 3; do hashcut distinct --header --int --slice $i/3 in; done | sort -n | cmp - <(seq 1000)"),
+      "");
   EXPECT_THAT(refusal(1, "{ seq 1000; echo bad; } >n; hashcut count --int --slice 3/3 n"), HasSubstr("n:1001"));
 }
 

@@ -111,7 +111,7 @@ std::vector<std::string> arguments_of(const Job& job) {
   words.add_if(resources.threads > 0, {"-t", std::to_string(resources.threads)});
   words.add_if(!resources.temp_dir.empty(), {"-T", resources.temp_dir});
   words.add_choice("--strategy", resources.strategy, {"bitmap", "hash"});
-  return std::move(words);
+  return {words.begin(), words.end()};
 }
 
 std::string command_line_of(const Job& job) { return fmt::format("hashcut '{}'", fmt::join(arguments_of(job), "' '")); }

@@ -73,7 +73,8 @@ std::vector<std::string> reference_results(const Job& job, const std::vector<Sam
   for (const SampleRecord& record : operands[0]) {
     if (!record.key) {
       if (keeps_records_with_no_key(job)) winners.push_back({&record, {}, 0});
-    } else if (const std::string& key = record.key->rank; (job.filters() || seen[key]++ == 0) && wins(job, key, counts)) {
+    } else if (const std::string& key = record.key->rank;
+               (job.filters() || seen[key]++ == 0) && wins(job, key, counts)) {
       winners.push_back({&record, key, counts[0][key]});
     }
   }

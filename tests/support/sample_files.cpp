@@ -129,7 +129,8 @@ SampleFile text_file(Format format, const Job& job, const KeyMaker& keys, const 
     file.bytes += unended ? row : row + ending;
     if (dropped && conditions) continue;
     row += unended ? plain_ending : ending;
-    file.records.push_back({whole_records ? std::move(row) : "", has_key ? std::optional(keys.key(number)) : std::nullopt,
+    file.records.push_back({whole_records ? std::move(row) : "",
+                            has_key ? std::optional(keys.key(number)) : std::nullopt,
                             job.records.weight || format == Format::counted ? weight : 1});
   }
   return file;

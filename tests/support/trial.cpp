@@ -69,7 +69,8 @@ Recipe random_recipe(uint64_t records, Random& random) {
   const bool prints_w3c = recipe.format == Format::w3c && (recipe.job.rows || recipe.job.filters());
   recipe.files = prints_w3c ? 1 : random.pick({1, 1, 2, 5});
   if (recipe.format != Format::binary && random.one_in(4)) {
-    recipe.codec = records > 100'000 ? random.pick({"gzip -1", "zstd -1"}) : random.pick({"gzip", "zstd", "xz -1", "bzip2"});
+    recipe.codec =
+        records > 100'000 ? random.pick({"gzip -1", "zstd -1"}) : random.pick({"gzip", "zstd", "xz -1", "bzip2"});
   }
 
   Resources& resources = recipe.job.resources;
@@ -114,7 +115,8 @@ std::string Trial::mistake_in(const std::string& output) const {
 
 std::string difference(std::string_view actual, std::string_view expected) {
   if (actual == expected) return {};
-  const size_t at = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first - actual.begin();
+  const size_t at =
+      std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first - actual.begin();
   const size_t from = at - std::min<size_t>(at, 60);
   return fmt::format("got {} bytes for {}; around byte {}, {:?} for {:?}", actual.size(), expected.size(), at,
                      actual.substr(from, 140), expected.substr(from, 140));

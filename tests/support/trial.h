@@ -17,7 +17,7 @@ struct Recipe {
   Job job;  // without operands and reading options, which the trial adds
   Format format = Format::lines;
   Shape shape = Shape::spread;
-  Draw draw;  // of the first operand; half of each other operand's keys are among its keys
+  Draw draw;              // of the first operand; half of each other operand's keys are among its keys
   unsigned operands = 2;  // of an intersection
   unsigned files = 1;     // in each operand
   std::string codec;      // a command such as "gzip"

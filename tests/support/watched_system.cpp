@@ -31,7 +31,9 @@ int WatchedSystem::close(int descriptor) {
   return cause != 0 ? -1 : result;
 }
 
-int WatchedSystem::open(const char* path, int flags, mode_t mode) { return fails("open") ? -1 : System::open(path, flags, mode); }
+int WatchedSystem::open(const char* path, int flags, mode_t mode) {
+  return fails("open") ? -1 : System::open(path, flags, mode);
+}
 
 ssize_t WatchedSystem::read(int descriptor, void* data, size_t size) {
   return fails("read", descriptor) ? -1 : System::read(descriptor, data, part_of(size));
@@ -59,10 +61,20 @@ int WatchedSystem::fstat(int descriptor, struct stat* status) {
   return fails("fstat", descriptor) ? -1 : System::fstat(descriptor, status);
 }
 
-int WatchedSystem::stat(const char* path, struct stat* status) { return fails("stat") ? -1 : System::stat(path, status); }
+int WatchedSystem::stat(const char* path, struct stat* status) {
+  return fails("stat") ? -1 : System::stat(path, status);
+}
 
 int WatchedSystem::fchmod(int descriptor, mode_t mode) {
   return fails("fchmod", descriptor) ? -1 : System::fchmod(descriptor, mode);
+}
+
+int WatchedSystem::fchown(int descriptor, uid_t owner, gid_t group) {
+  return fails("fchown", descriptor) ? -1 : System::fchown(descriptor, owner, group);
+}
+
+ssize_t WatchedSystem::readlink(const char* path, char* target, size_t size) {
+  return fails("readlink") ? -1 : System::readlink(path, target, size);
 }
 
 int WatchedSystem::flock(int descriptor, int operation) {

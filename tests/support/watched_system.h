@@ -36,6 +36,8 @@ class WatchedSystem : public System {
   int flock(int descriptor, int operation) override;
   int link(const char* from, const char* to) override;
   int rename(const char* from, const char* to) override;
+  int fchown(int descriptor, uid_t owner, gid_t group) override;
+  ssize_t readlink(const char* path, char* target, size_t size) override;
   int mkdir(const char* path, mode_t mode) override;
 
  private:
