@@ -1,0 +1,33 @@
+// A file a command. To add one, declare it here and list it in commands.cpp.
+#pragma once
+
+#include "running/operands.h"
+#include "running/options.h"
+#include "running/session.h"
+#include "running/settings.h"
+#include "syntax/arguments.h"
+#include "syntax/command.h"
+
+namespace hashcut::cli {
+
+Command top_command();
+Command count_command();
+Command distinct_command();
+Command once_command();
+Command at_most_command();
+Command intersect_command();
+Command subtract_command();
+Command filter_command();
+Command bloom_build_command();
+Command bloom_add_command();
+Command bloom_query_command();
+Command bloom_remove_command();
+Command bloom_merge_command();
+Command bloom_info_command();
+Command split_command();
+Command compare_command();
+Command bench_command();
+Command gen_command();
+Command docs_command();
+
+}  // namespace hashcut::cli

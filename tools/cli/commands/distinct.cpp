@@ -1,0 +1,51 @@
+#include <hashcut/jobs/distinct.h>
+
+#include "commands/commands.h"
+
+namespace hashcut::cli {
+namespace {
+
+template <Statistics (*job)(const DistinctOptions&, const Output&)>
+void run(const Arguments& arguments) {
+  DistinctOptions options;
+  read_set_job(arguments, options);
+  options.input = read_operand(arguments);
+  Session session(arguments, options.resources);
+  session.finish(job(options, session.output()));
+}
+
+}  // namespace
+
+Command distinct_command() {
+  using namespace option;
+  return {
+      .name = "distinct",
+      .alias = "union",
+      .summary = "each key once",
+      .forms = {"[FILE...]"},
+      .details = "Prints each key once: text in the order of first appearance, integers and addresses ascending.",
+      .examples = {{"distinct urls.txt", "drop repeats, keep the order"},
+                   {"distinct --ip --total access.log", "how many visitors"},
+                   {"distinct --rows -i -c email list.csv", "the first row for each address"}},
+      .common = {&total, &rows, &order, &addresses, &integers, &field, &column, &memory},
+      .shared = set_sections({&slice}),
+      .run = run<distinct>,
+  };
+}
+
+Command once_command() {
+  using namespace option;
+  return {
+      .name = "once",
+      .summary = "the keys that occur exactly once",
+      .forms = {"[FILE...]"},
+      .details = "Prints the keys that occur exactly once in all the files together.",
+      .examples = {{"once --int ids.txt", "integers that are never repeated"},
+                   {"once --ip --rows access.log", "the requests of one-time visitors"}},
+      .common = {&total, &rows, &order, &addresses, &integers, &field, &column, &memory},
+      .shared = set_sections(),
+      .run = run<once>,
+  };
+}
+
+}  // namespace hashcut::cli

@@ -1,0 +1,29 @@
+#include "commands/commands.h"
+#include "manual/help.h"
+
+namespace hashcut::cli {
+namespace {
+
+constexpr std::string_view kinds = "man|bash|zsh|fish";
+
+void run(const Arguments& arguments) {
+  if (arguments.operands().size() != 1) throw arguments.mistake("docs takes one word");
+  Value kind{"the word after docs", arguments.operands().front()};
+  print(kind.choice(pieces(kinds, '|'), {man_page, bash_completion, zsh_completion, fish_completion})());
+}
+
+}  // namespace
+
+Command docs_command() {
+  return {
+      .name = "docs",
+      .summary = "the man page, or a shell's completion script",
+      .forms = {kinds},
+      .details = "Prints the man page or a completion script. An installed hashcut has them in place already.",
+      .examples = {{"docs man | man -l -", "read the man page"},
+                   {"docs bash >> ~/.bash_completion", "complete in bash"}},
+      .run = run,
+  };
+}
+
+}  // namespace hashcut::cli

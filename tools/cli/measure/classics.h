@@ -1,0 +1,16 @@
+// The problems that `bench` runs when it is given no job.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "measure/child.h"
+#include "running/progress.h"
+
+namespace hashcut::cli {
+
+// Generates each problem's input, `scale` times the usual size, in temporary files that last while `visit` runs.
+void for_each_classic(double scale, const std::string& temp_dir, ProgressLine& progress,
+                      const std::function<void(const std::string& title, const Words& job)>& visit);
+
+}  // namespace hashcut::cli

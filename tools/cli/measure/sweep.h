@@ -1,0 +1,38 @@
+// One job under every combination of budget, strategy and thread count.
+#pragma once
+
+#include <hashcut/base/statistics.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "measure/child.h"
+#include "running/progress.h"
+
+namespace hashcut::cli {
+
+struct Sweep {
+  std::vector<uint64_t> budgets;
+  std::vector<std::string> strategies;
+  std::vector<unsigned> threads;
+  uint64_t runs = 3;
+  std::string temp_dir;
+};
+
+struct Combination {
+  uint64_t memory = 0;
+  std::string strategy;
+  unsigned threads = 0;
+  std::vector<Statistics> runs;
+
+  // "hash, 2 threads".
+  std::string method() const;
+};
+
+// `job` is a command line without "hashcut". Budgets vary fastest.
+// Throws if the job cannot be repeated, if it fails, or if two runs print different results.
+std::vector<Combination> run_sweep(const Sweep& sweep, const std::string& title, const Words& job,
+                                   ProgressLine& progress);
+
+}  // namespace hashcut::cli

@@ -1,0 +1,89 @@
+#include "running/operands.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <optional>
+
+#include "running/options.h"
+#include "running/terminal.h"
+
+namespace hashcut::cli {
+namespace {
+
+std::optional<Selector> as_selector(const Arguments::Given& given) {
+  if (given.option == &option::regex) return Selector{Selector::Kind::regex, {given.value.text}};
+  Selector selector;
+  if (given.option == &option::field) selector.kind = Selector::Kind::fields;
+  if (given.option == &option::column) selector.kind = Selector::Kind::columns;
+  if (given.option == &option::json) selector.kind = Selector::Kind::json;
+  if (selector.kind == Selector::Kind::record) return std::nullopt;
+  for (const Value& part : given.value.list()) selector.parts.push_back(part.text);
+  return selector;
+}
+
+void check_share(size_t given, size_t operands, std::string_view what, std::string_view advice_for_one) {
+  if (given <= 1 || given == operands) return;
+  if (operands == 1)
+    throw usage_error(fmt::format("{} {} were given for one operand; {}", given, what, advice_for_one));
+  throw usage_error(
+      fmt::format("{} {} were given for {} operands; give one for all, or one each", given, what, operands));
+}
+
+void share_options(const Arguments& arguments, std::vector<Operand>& operands) {
+  std::vector<Selector> selectors;
+  for (const Arguments::Given& given : arguments.given()) {
+    if (auto selector = as_selector(given)) selectors.push_back(*selector);
+  }
+  std::vector<Value> matches = arguments.values(option::match);
+  check_share(selectors.size(), operands.size(), "selectors (-f, -c, -j, -e)", "give one, with a list such as -f 1,2");
+  check_share(matches.size(), operands.size(), "--match options", "give one, such as --match 'this|that'");
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!selectors.empty()) operands[i].selector = selectors[i % selectors.size()];
+    if (!matches.empty()) operands[i].match = matches[i % matches.size()].text;
+  }
+}
+
+// Someone who forgot the file would otherwise face a silent prompt.
+void hint_if_typed(const Operand& operand) {
+  if (operand.paths.empty() && isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {
+    say("no file was named, so reading what you type; end it with Ctrl-D");
+  }
+}
+
+}  // namespace
+
+Operand read_operand(const Arguments& arguments, size_t skipped) {
+  const std::vector<std::string>& words = arguments.operands();
+  std::vector<Operand> operands(1);
+  operands[0].paths.assign(words.begin() + static_cast<ptrdiff_t>(skipped), words.end());
+  share_options(arguments, operands);
+  hint_if_typed(operands[0]);
+  return operands[0];
+}
+
+std::vector<Operand> read_operands(const Arguments& arguments, const Option& divider) {
+  const std::vector<std::string>& words = arguments.operands();
+  std::vector<Operand> operands;
+  if (arguments.has(divider)) {
+    size_t next = 0;
+    operands.emplace_back();
+    auto take_until = [&](size_t end) {
+      while (next < end) operands.back().paths.push_back(words[next++]);
+    };
+    for (const Arguments::Given& given : arguments.given()) {
+      if (given.option != &divider) continue;
+      take_until(given.operands_before);
+      operands.emplace_back().paths.push_back(given.value.path());
+    }
+    take_until(words.size());
+  } else {
+    for (const std::string& word : words) operands.emplace_back().paths.push_back(word);
+  }
+  if (operands.size() < 2) throw arguments.mistake(fmt::format("{} needs two operands", arguments.command().name));
+  share_options(arguments, operands);
+  hint_if_typed(operands[0]);
+  return operands;
+}
+
+}  // namespace hashcut::cli

@@ -1,0 +1,18 @@
+// Sharing the paths, selectors and --match options of a command line among its operands.
+#pragma once
+
+#include <hashcut/scan/input.h>
+
+#include <vector>
+
+#include "syntax/arguments.h"
+
+namespace hashcut::cli {
+
+// All the paths as one operand, but for the first `skipped` words, which the command reads itself.
+Operand read_operand(const Arguments& arguments, size_t skipped = 0);
+
+// An operand a path; or, if `divider` (--with, --minus) was given, the paths before it and those after each.
+std::vector<Operand> read_operands(const Arguments& arguments, const Option& divider);
+
+}  // namespace hashcut::cli

@@ -1,0 +1,89 @@
+#include "running/session.h"
+
+#include <fmt/core.h>
+#include <hashcut/base/text.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "running/json.h"
+#include "running/settings.h"
+
+namespace hashcut::cli {
+namespace {
+
+bool may_reach_a_screen(int descriptor) {
+  struct stat status {};
+  return isatty(descriptor) != 0 || (fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+void say_statistics(const Statistics& done) {
+  auto line = [](std::string_view name, const std::string& value) { say(fmt::format("{:<16}{}", name, value)); };
+  auto rate = done.seconds > 0 ? static_cast<uint64_t>(static_cast<double>(done.input_bytes) / done.seconds) : 0;
+  line("records", fmt::format("{} ({} skipped)", with_commas(done.records), with_commas(done.skipped)));
+  line("results", with_commas(done.results));
+  line("input", fmt::format("{} at {}/s", format_size(done.input_bytes), format_size(rate)));
+  line("time",
+       fmt::format("{} on {} thread{}", format_seconds(done.seconds), done.threads, done.threads == 1 ? "" : "s"));
+  line("peak memory", fmt::format("{} of {}", format_size(done.peak_memory_bytes), format_size(done.memory_bytes)));
+  line("peak temporary", format_size(done.peak_temp_bytes));
+  line("strategy", done.strategy);
+  if (done.recuts + done.folds > 0) line("buckets", fmt::format("{} cut again, {} folded", done.recuts, done.folds));
+  if (done.bits_per_key > 0) {
+    line("filter",
+         fmt::format("{:.1f} bits a key, {} false positives", done.bits_per_key, format_rate(done.predicted_fpr)));
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> output_path(const Arguments& arguments) {
+  auto value = arguments.value(option::output);
+  if (!value || value->text == "-") return std::nullopt;
+  return value->path();
+}
+
+Session::Session(const Arguments& arguments, Resources& resources) : arguments_(arguments), progress_(arguments) {
+  if (auto value = arguments.value(option::stats_json)) {
+    value->text == "-" ? stats_file_.emplace(STDOUT_FILENO) : stats_file_.emplace(value->path());
+  }
+  if (!progress_.is_wanted()) return;
+  resources.on_progress = [this](const Progress& progress) {
+    if (shares_screen_ && progress.phase == "writing") progress_.make_way();
+    progress_.update(progress);
+  };
+}
+
+Output Session::output() {
+  std::optional<std::string> path = output_path(arguments_);
+  Output output = path ? Output::to_file(*path) : Output::to_descriptor(STDOUT_FILENO);
+  if (wants_json(arguments_)) output.format = Output::Format::json;
+  if (arguments_.has(option::total)) {
+    path ? total_file_.emplace(*path) : total_file_.emplace(STDOUT_FILENO);
+    return {};
+  }
+  shares_screen_ = !path && may_reach_a_screen(STDOUT_FILENO);
+  return output;
+}
+
+Output Session::streamed_output() {
+  Output streamed = output();
+  if (shares_screen_) progress_.make_way();
+  return streamed;
+}
+
+void Session::finish(const Statistics& statistics) {
+  progress_.wipe();
+  if (total_file_) {
+    uint64_t total = statistics.results;
+    total_file_->write(wants_json(arguments_) ? json_line({{"total", total}}) : fmt::format("{}\n", total));
+    total_file_->commit();
+  }
+  for (const std::string& note : statistics.notes) say(note);
+  if (arguments_.has(option::stats)) say_statistics(statistics);
+  if (stats_file_) {
+    stats_file_->write(json_line(with_statistics({}, statistics)));
+    stats_file_->commit();
+  }
+}
+
+}  // namespace hashcut::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <hashcut/base/resources.h>
+#include <hashcut/base/statistics.h>
+#include <hashcut/emit/output.h>
+#include <hashcut/io/output_file.h>
+
+#include <optional>
+#include <string>
+
+#include "running/progress.h"
+#include "syntax/arguments.h"
+
+namespace hashcut::cli {
+
+// What surrounds every job: progress while it runs, a place for its results, and notes and statistics afterwards.
+class Session {
+ public:
+  // Has `resources` report progress here, so the session must outlive the job.
+  Session(const Arguments& arguments, Resources& resources);
+
+  // Where -o, --format and --total send the results.
+  Output output();
+  // The same, for a job that gives results while it still reads.
+  Output streamed_output();
+  void finish(const Statistics& statistics);
+
+ private:
+  const Arguments& arguments_;
+  ProgressLine progress_;
+  // Results go to a terminal, or down a pipe that may end at one.
+  bool shares_screen_ = false;
+  // Opened before the job, so that a wrong path does not waste it.
+  std::optional<OutputFile> stats_file_;
+  std::optional<OutputFile> total_file_;
+};
+
+// The path that -o names, or nothing for standard output.
+std::optional<std::string> output_path(const Arguments& arguments);
+
+}  // namespace hashcut::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <csignal>
+#include <mutex>
+#include <string>
+#include <thread>
+
+namespace hashcut::cli {
+
+// Turns the signals of a closed pipe and of a file size limit into errors that can be reported, and fills standard
+// descriptors that are closed, so that no file of ours takes their place.
+void prepare_process();
+
+// While it lives, an interrupt, a hang-up or a termination request removes a directory before it ends the program.
+// Every other file that hashcut writes has no name until it is whole. Make it before any thread starts.
+class RemovalOnSignal {
+ public:
+  RemovalOnSignal();
+  ~RemovalOnSignal();
+
+  void set_directory(const std::string& path);
+
+ private:
+  void await_signal();
+
+  sigset_t signals_{};
+  std::mutex mutex_;
+  std::string directory_;
+  std::thread waiter_;
+};
+
+}  // namespace hashcut::cli

@@ -1,0 +1,92 @@
+#include "syntax/lookup.h"
+
+#include <fmt/core.h>
+#include <hashcut/base/text.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "syntax/value.h"
+
+namespace hashcut::cli {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+// The name that `word` begins or nearly spells, if any.
+std::string_view likely_meant(std::string_view word, const std::vector<std::string_view>& names) {
+  std::string_view best;
+  size_t least = word.size() > 2 ? 3 : 0;
+  for (std::string_view name : names) {
+    size_t distance = word.size() > 2 && name.starts_with(word) ? 0 : edit_distance(word, name);
+    if (distance < least) {
+      least = distance;
+      best = name;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<std::string_view> names_under(std::string_view group) {
+  std::vector<std::string_view> names;
+  for (const Command& command : all_commands()) {
+    std::vector<std::string_view> words = pieces(command.name, ' ');
+    if (!group.empty() && (words.size() < 2 || words.front() != group)) continue;
+    std::string_view name = group.empty() ? words.front() : words.back();
+    if (names.empty() || names.back() != name) names.push_back(name);
+    if (!command.alias.empty()) names.push_back(command.alias);
+  }
+  return names;
+}
+
+const Command& command_named_by(std::span<const std::string> words) {
+  if (words.empty()) throw usage_error("a command is missing; see hashcut --help");
+  const std::string& first = words.front();
+  std::string two = words.size() > 1 ? first + ' ' + words[1] : "";
+  bool one_word = !first.empty() && first.find(' ') == first.npos;
+  for (const Command& command : all_commands()) {
+    if (one_word && (command.name == first || command.alias == first || command.name == two)) return command;
+  }
+  if (auto members = names_under(first); one_word && !members.empty()) {
+    throw usage_error(fmt::format("{} must be followed by {}", first, alternatives(members)));
+  }
+  if (first.starts_with('-')) throw usage_error("the command comes before its options; see hashcut --help");
+  std::string_view meant = likely_meant(first, names_under());
+  throw usage_error(fmt::format("there is no command {}; {}", excerpt(first),
+                                meant.empty() ? "see hashcut --help" : fmt::format("did you mean {}?", meant)));
+}
+
+Error unknown_option(const Command& command, std::string_view word) {
+  std::string advice = fmt::format("see hashcut {} --help", command.name);
+  if (word.starts_with("--")) {
+    word = word.substr(0, word.find('='));
+    std::vector<std::string_view> owners;
+    for (const Command& other : all_commands()) {
+      if (other.find(word.substr(2)) != nullptr) owners.push_back(other.name);
+    }
+    std::vector<std::string_view> names;
+    for (const Option* option : command.options()) names.push_back(option->name);
+    if (!owners.empty()) {
+      advice = "it goes with " + alternatives(owners);
+    } else if (std::string_view meant = likely_meant(word.substr(2), names); !meant.empty()) {
+      advice = fmt::format("did you mean --{}?", meant);
+    }
+  }
+  return usage_error(fmt::format("{} has no option {}; {}", command.name, printable(word), advice));
+}
+
+}  // namespace hashcut::cli
