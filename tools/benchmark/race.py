@@ -1,7 +1,6 @@
 """Measures hashcut against DuckDB, Polars, sort and DCSO's bloom, checks the answers, and prints the ratios."""
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -9,12 +8,13 @@ from pathlib import Path
 import peers
 from answers import read_answer
 from chart import draw_chart
-from measure import BenchmarkError, describe_machine, measure, output_of, use_programs
+from measure import BenchmarkError, describe_machine, measure, output_of, run_main, use_programs
 from report import markdown
 from results import Entry, Result, Results
 from workloads import GROUPS, Workload, all_workloads
 
 HOPELESS = 1.25  # a peer is stopped at this multiple of the best peer's time
+CLOSE = 1.1  # and within this one it gets all its runs
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -79,14 +79,15 @@ class Track:
 
     def run_rivals(self, without: list[str]) -> dict[str, Entry]:
         entries = {}
-        limit = 600.0
+        best = 480.0
         probes = self.workload.probes
         for name, command in self.workload.rivals.items():
             if name not in without:
-                entry = entries[name] = self.first_run(command, probes[1] if probes else None, limit)
+                entry = entries[name] = self.first_run(command, probes[1] if probes else None, best * HOPELESS + 0.2)
                 if not entry.run.failure:
-                    limit = min(limit, entry.run.seconds * HOPELESS + 0.1)
-        return {name: self.repeat(entry) if entry.run.seconds < limit else entry for name, entry in entries.items()}
+                    best = min(best, entry.run.seconds)
+        return {name: self.repeat(entry) if entry.run.seconds <= best * CLOSE else entry
+                for name, entry in entries.items()}
 
 
 def run_workload(workload: Workload, result: Result, arguments: argparse.Namespace) -> None:
@@ -140,9 +141,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (BenchmarkError, OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"benchmark: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    run_main(main)

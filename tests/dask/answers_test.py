@@ -1,0 +1,92 @@
+"""A cluster gives the answers of one machine."""
+
+import gzip
+import json
+import struct
+
+from harness import ROOT, DriverTest
+
+
+class Answers(DriverTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.start_cluster(workers=3)
+
+    def test_every_command(self):
+        self.generate("a", "queries -n 60000 --distinct 30000 --skew flat")
+        self.generate("b", "queries -n 50000 --distinct 30000 --first-key 20000 --seed 1")
+        self.generate("c", "queries -n 50000 --distinct 40000 --seed 2")
+        for job in ("top -n 25 a b", "count --min 2 --max 5 a", "count --order key --format json b", "union a b",
+                    "once a", "at-most 3 a --total", "intersect a b c", "intersect a c --with b",
+                    "subtract a --minus b c"):
+            self.assert_same_answer(*job.split())
+
+    def test_typed_keys_and_selectors(self):
+        self.generate("logs/today", "log -n 20000 --distinct 3000")
+        self.write("logs/old.gz", gzip.compress(self.hashcut("gen", "log", "-n", "5000", "--seed", "1")))
+        self.write("packed", struct.pack("<6i", 5, -7, 100, 5, -20, 9))
+        self.write("orders", (ROOT / "datasets/orders.csv").read_bytes())
+        self.write("events", (ROOT / "datasets/events.jsonl").read_bytes())
+        for job in ("top --ip --weight 10 --where 9=200 logs", "count -f -1,9 -i logs", "once --binary i32 packed",
+                    "intersect --ip --mask 16,48 logs/today logs/old.gz", "count -c customer orders",
+                    "subtract --ip -f 1 -j request.remote_ip logs events"):
+            self.assert_same_answer(*job.split())
+
+    def test_awkward_keys_and_names(self):
+        keys = [b"plain", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields: x", b'"q"', b""]
+        self.write("-a $(b) c", b"\n".join(keys * 2 + keys[1:4]) + b"\n")
+        self.write("other", b"\n".join(keys[:6]))
+        self.write("zero", b"two\nlines\0one\0two\nlines\0")
+        self.write("table", b'k\n"two\nlines"\nb\n"two\nlines"\nb\n#\nz\n')
+        self.assert_same_answer("count", "--", "-a $(b) c")
+        self.assert_same_answer("count", "--raw", "./-a $(b) c")
+        self.assert_same_answer("intersect", "./-a $(b) c", "other")
+        self.assert_same_answer("count", "-z", "zero")
+        self.assert_same_answer("count", "-c", "k", "table")
+        self.assert_same_answer("distinct", "-c", "k", "--format", "json", "table")
+
+    def test_a_slice_with_no_keys_is_no_error(self):
+        self.write("a", b"no address here\n" * 3000 + b"192.0.2.1\n")
+        output, messages = self.finish(self.start_driver("top", "--ip", "a"))
+        self.assertEqual(output, b"1\t192.0.2.1\n")
+        self.assertIn("skipped", messages)
+
+    def test_a_wrong_selector_is_an_error(self):
+        self.write("a", b"no address here\n" * 3000)
+        self.assertEqual(self.finish(self.start_driver("top", "--ip", "a"), status=1)[0], b"")
+
+    def test_filters_are_those_of_one_machine(self):
+        self.generate("a", "ints -n 50000 --distinct 20000")
+        for options in ("--int", "--capacity 30000 --layout classic --fpr 0.001", "--capacity 30000 --counting"):
+            with self.subTest(options):
+                self.hashcut("bloom", "build", "-o", "one", "a", *options.split())
+                self.finish(self.start_driver("bloom", "build", "-o", "many", "a", *options.split()))
+                one, many = (json.loads(self.hashcut("bloom", "info", "--format", "json", f)) for f in ("one", "many"))
+                self.assertEqual(many, one)
+                self.assertEqual(self.hashcut("bloom", "query", "many", "a"), (self.folder / "a").read_bytes())
+
+
+class WithoutScheduler(DriverTest):
+    def test_local_cluster_writes_a_file_and_shows_progress(self):
+        self.generate("a", "ips -n 20000")
+        output, messages = self.finish(self.start_driver("count", "--ip", "a", "-o", "out", "--progress"))
+        self.assertEqual(output, b"")
+        self.assertEqual((self.folder / "out").read_bytes(), self.hashcut("count", "--ip", "a"))
+        self.assertIn("reading: 3 of 3", messages)
+        self.assertIn("grouping: 4 of 4", messages)
+
+    def test_what_cannot_be_honoured_is_refused(self):
+        self.write("a", b"x\n")
+        for job, named in (("distinct --rows a", "--rows"), ("intersect --approx a a", "--approx"),
+                           ("once --order input a", "--order input"), ("count --slice 1/2 a", "--slice"),
+                           ("filter a", "filter"), ("top", "standard input"), ("top -", "'-'"), ("top --nope a", "nope"),
+                           ("top --fpr 0.1 a", "--fpr"), ("bloom build a", "-o"), ("top --parts 0 a", "--parts"),
+                           ("top --total a", "--total"), ("top -m 1M a", "16M"), ("once -f 1 -f 2 a", "selectors"),
+                           ("top .", "work directory"), ("top --with a a", "--with")):
+            with self.subTest(job):
+                self.assertIn(named, self.finish(self.start_driver(*job.split()), status=2)[1])
+
+    def test_missing_files_are_named(self):
+        self.write("a", b"x\n")
+        self.assertIn("absent", self.finish(self.start_driver("top", "absent"), status=1)[1])
+        self.assertIn("no/out", self.finish(self.start_driver("top", "a", "-o", "no/out"), status=1)[1])

@@ -1,0 +1,148 @@
+"""Runs the classic problems at full size, through pipes from `hashcut gen`, and checks each answer by construction."""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import BenchmarkError, describe_machine, measure, output_of, run_main, use_programs
+from report import duration, size, table
+
+GIB = 2**30
+TEXT_BYTES = 40  # of temporary space for a distinct query, with its position
+FPR = 0.01
+
+
+@dataclass
+class Job:
+    title: str
+    command: str  # OPTIONS stands for the budget and the request for statistics
+    is_right: Callable[[Path], bool]  # given the output
+    temp_bytes: int  # the most that it is expected to need
+
+
+def keys(kind: str, records: int, first: int, distinct: int, skew: str = "shuffled", seed: int = 0) -> str:
+    return f"hashcut gen {kind} -n {records} --first-key {first} --distinct {distinct} --skew {skew} --seed {seed}"
+
+
+def printed_by(command: str) -> Callable[[Path], bool]:
+    return lambda output: output_of(f"cksum <{output.name}", output.parent) == output_of(f"{command} | cksum")
+
+
+def top_log(scale: float) -> Job:
+    records = int(5.8e8 * scale)
+    distinct = min(records // 6, 2**32)
+
+    def is_right(output: Path) -> bool:
+        # `gen ints` draws the same key numbers as `gen log`, and Zipf's ten commonest are far below key 100.
+        numbers = output_of(f"{keys('ints', records, 0, distinct, 'zipf')} | grep -x '..\\?' | "
+                            "awk '{ n[$1]++ } END { for (key in n) print n[key], key }'")
+        clients = output_of(f"{keys('log', 100, 0, 100, 'sequential')} | cut -d' ' -f1").split()
+        counts = {clients[int(key)]: int(count) for count, key in map(str.split, numbers.splitlines())}
+        rows = [line.split("\t") for line in output.read_text().splitlines()]
+        return ([int(count) for count, _ in rows] == sorted(counts.values(), reverse=True)[:10]
+                and all(counts.get(client) == int(count) for count, client in rows))
+
+    return Job(f"`top --ip`, a log of {records:,} lines ({records * 173.7 / 1e9:.0f} GB)",
+               f"{keys('log', records, 0, distinct, 'zipf')} | hashcut top --ip OPTIONS", is_right, distinct * 16)
+
+
+def rare_integers(times: int, scale: float) -> Job:
+    """Common keys occur more than `times` times. Below them lie a band of keys that occur once and one of twice."""
+    records, band = int(1e10 * scale), int(1e7 * scale)
+    bulk = records - 3 * band
+    common = min(bulk // (times + 1), 2**32 - 2 * band)
+    source = "; ".join([keys("ints", band, band, band), keys("ints", bulk, 2 * band, common),
+                        keys("ints", 2 * band, 0, 2 * band)])
+    job = "once" if times == 1 else f"at-most {times}"
+    return Job(f"`{job} --int`, {records:,} integers, {common + 2 * band:,} distinct",
+               f"{{ {source}; }} | hashcut {job} --int OPTIONS", printed_by(f"seq 0 {times * band - 1}"),
+               min(4 * GIB, 8 * records))
+
+
+def intersect_integers(scale: float) -> Job:
+    records, shared = int(1e10 * scale), int(1e7 * scale)
+    each = min(2**31, records // 2)
+    a, b = keys("ints", records, 0, each), keys("ints", records, each - shared, each, seed=1)
+    return Job(f"`intersect --int`, 2 x {records:,} integers", f"hashcut intersect --int OPTIONS <({a}) <({b})",
+               printed_by(f"seq {each - shared} {each - 1}"), min(4 * GIB, 16 * records))
+
+
+def intersect_text(scale: float, room: int, approximate: bool) -> Job:
+    """Every record is distinct, and a hundredth of them are shared: the first ones of A."""
+    records = min(int(1e10 * scale), room // (2 * TEXT_BYTES) // 1000 * 1000)
+    shared = records // 100
+    a = keys("queries", records, records - shared, records, "sequential")
+    b = keys("queries", records, 0, records)
+    starts_right = printed_by(keys("queries", shared, records - shared, shared, "sequential"))
+
+    def is_right(output: Path) -> bool:
+        others = int(output_of(f"wc -l <{output.name}", output.parent)) - shared
+        start = output.with_name("start")
+        output_of(f"head -n {shared} {output.name} >{start.name}", output.parent)
+        print(f"{others:,} false positives among {records - shared:,} keys", file=sys.stderr)
+        return starts_right(start) and others <= 1.2 * FPR * records
+
+    job = f"intersect --approx --fpr {FPR}" if approximate else "intersect"
+    return Job(f"`{job}`, 2 x {records:,} distinct queries", f"hashcut {job} OPTIONS <({a}) <({b})",
+               is_right if approximate else starts_right, 2 * TEXT_BYTES * records)
+
+
+JOBS: dict[str, Callable[[float, int], Job]] = {
+    "top-log": lambda scale, _: top_log(scale),
+    "once": lambda scale, _: rare_integers(1, scale),
+    "at-most": lambda scale, _: rare_integers(2, scale),
+    "intersect-ints": lambda scale, _: intersect_integers(scale),
+    "intersect-text": lambda scale, room: intersect_text(scale, room, approximate=False),
+    "intersect-approx": lambda scale, room: intersect_text(scale, room, approximate=True),
+}
+
+
+def run_job(job: Job, budget: int, temp_dir: Path) -> list[str]:
+    with tempfile.TemporaryDirectory(dir=temp_dir, prefix="hashcut-classic-") as name:
+        folder = Path(name)
+        command = job.command.replace("OPTIONS", f"-m {budget}M -T . --stats-json stats")
+        print(command, file=sys.stderr)
+        run = measure(command, folder, folder / "output", limit=7 * 86400)
+        if run.failure:
+            return [job.title, "", "", "", f"FAILED with {run.failure}"]
+        statistics = json.loads((folder / "stats").read_text())
+        peak = max(run.peak_bytes, statistics["peak_memory_bytes"])
+        verdict = "WRONG" if not job.is_right(folder / "output") else "OVER BUDGET" if peak > budget * 2**20 else "right"
+        return [job.title, duration(run.seconds), size(peak), size(statistics["peak_temp_bytes"]), verdict]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/benchmark/run classic", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help=f"any of {', '.join(JOBS)}; default: all")
+    add("--scale", type=float, default=1, help="multiplies the number of records, from 0.0001 to 1")
+    add("--memory", type=int, default=1024, metavar="MIB", help="the budget (default: 1024)")
+    add("--temp-dir", type=Path, default=os.environ.get("TMPDIR") or "/var/tmp", metavar="FOLDER",
+        help="a job may use half of its free space, and the text jobs shrink to fit")
+    add("--hashcut", type=Path, default=Path(__file__).resolve().parents[2] / "build/hashcut", metavar="FILE")
+    arguments = parser.parse_args()
+    if not set(arguments.names) <= set(JOBS) or not 1e-4 <= arguments.scale <= 1:
+        parser.error(f"the jobs are {', '.join(JOBS)}, and --scale is from 0.0001 to 1")
+    use_programs(arguments.hashcut)
+
+    room = shutil.disk_usage(arguments.temp_dir).free // 2
+    jobs = [JOBS[name](arguments.scale, room) for name in arguments.names or JOBS]
+    if (needed := max(job.temp_bytes for job in jobs)) > room:
+        raise BenchmarkError(f"{arguments.temp_dir} needs {size(2 * needed)} free; pass --temp-dir or --scale")
+    rows = []
+    for job in jobs:
+        rows.append(run_job(job, arguments.memory, arguments.temp_dir))
+        print(", ".join(rows[-1]), file=sys.stderr)
+    print(f"Machine: {describe_machine()}; budget: {size(arguments.memory * 2**20)}; free disk: {size(2 * room)}.\n")
+    print(table(["Job", "Time", "Peak memory", "Peak temporary space", "Answer"], rows))
+    return 0 if all(row[-1] == "right" for row in rows) else 1
+
+
+if __name__ == "__main__":
+    run_main(main)
