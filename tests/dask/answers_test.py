@@ -33,7 +33,7 @@ class Answers(DriverTest):
             self.assert_same_answer(*job.split())
 
     def test_awkward_keys_and_names(self):
-        keys = [b"plain", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields: x", b'"q"', b""]
+        keys = [b"a", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields: x", b'"q"', b""]
         self.write("-a $(b) c", b"\n".join(keys * 2 + keys[1:4]) + b"\n")
         self.write("other", b"\n".join(keys[:6]))
         self.write("zero", b"two\nlines\0one\0two\nlines\0")
@@ -79,7 +79,7 @@ class WithoutScheduler(DriverTest):
         self.write("a", b"x\n")
         for job, named in (("distinct --rows a", "--rows"), ("intersect --approx a a", "--approx"),
                            ("once --order input a", "--order input"), ("count --slice 1/2 a", "--slice"),
-                           ("filter a", "filter"), ("top", "standard input"), ("top -", "'-'"), ("top --nope a", "nope"),
+                           ("filter a", "filter"), ("top", "standard input"), ("top -", "'-'"), ("top --no1 a", "no1"),
                            ("top --fpr 0.1 a", "--fpr"), ("bloom build a", "-o"), ("top --parts 0 a", "--parts"),
                            ("top --total a", "--total"), ("top -m 1M a", "16M"), ("once -f 1 -f 2 a", "selectors"),
                            ("top .", "work directory"), ("top --with a a", "--with")):

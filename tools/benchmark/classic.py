@@ -113,7 +113,7 @@ def run_job(job: Job, budget: int, temp_dir: Path) -> list[str]:
             return [job.title, "", "", "", f"FAILED with {run.failure}"]
         statistics = json.loads((folder / "stats").read_text())
         peak = max(run.peak_bytes, statistics["peak_memory_bytes"])
-        verdict = "WRONG" if not job.is_right(folder / "output") else "OVER BUDGET" if peak > budget * 2**20 else "right"
+        verdict = "WRONG" if not job.is_right(folder / "output") else "TOO LARGE" if peak > budget * 2**20 else "right"
         return [job.title, duration(run.seconds), size(peak), size(statistics["peak_temp_bytes"]), verdict]
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 AS_CSV = r"""awk 'BEGIN { print "id,client,path,status,note" }
   { printf "%d,%s,\"%s\",%s,\"%s bytes, \"%s\"\"\"\n", NR, $1, $7, $9, $10, $6 }'"""
-AS_JSON = r"""awk '{ printf "{\"id\":%d,\"request\":{\"remote_ip\":\"%s\",\"method\":%s\",\"uri\":\"%s\"},", NR, $1, $6, $7
+AS_JSON = r"""awk '{
+  printf "{\"id\":%d,\"request\":{\"remote_ip\":\"%s\",\"method\":%s\",\"uri\":\"%s\"},", NR, $1, $6, $7
   printf "\"status\":%s,\"size\":%s}\n", $9, $10 }'"""
 AS_FEW_NETWORKS = r"""awk '{ printf "10.%d.%d.%d\n", int($1 / 65536) * 16, int($1 / 256) % 256, $1 % 256 }'"""
 
@@ -56,15 +57,17 @@ class Inputs:
         self.log_gz = Input("access.log.gz", f"gzip -c {self.log}", needs=(self.log,))
         self.csv = Input("access.csv", f"{AS_CSV} {self.log}", needs=(self.log,))
         self.json = Input("access.jsonl", f"{AS_JSON} {self.log}", needs=(self.log,))
-        self.blocklist = Input("blocklist.txt", f"awk 'NR % 50 == 0 && $1 !~ /^1/ && !seen[$1]++ {{ print $1 }}' {self.log}",
-                               needs=(self.log,))
+        self.blocklist = Input(
+            "blocklist.txt", f"awk 'NR % 50 == 0 && $1 !~ /^1/ && !seen[$1]++ {{ print $1 }}' {self.log}",
+            needs=(self.log,))
         self.small_log = Input("small.log", "hashcut gen log -n 6000")
 
         self.ips_zipf = gen("ips-zipf.txt", "ips", 1e8, 1e8, "zipf")
         self.ips_flat = gen("ips-flat.txt", "ips", 1e8, 1e8, "flat")
         self.ips = gen("ips.txt", "ips", 3e7, 3e7, "zipf")
         self.ipv6 = gen("ipv6.txt", "ipv6", 2e7, 2e7, "zipf")
-        self.few_networks = gen("few-networks.txt", "ints", 3e7, min(2**19, 2**19 / scale), "flat", then=AS_FEW_NETWORKS)
+        self.few_networks = gen("few-networks.txt", "ints", 3e7, min(2**19, 2**19 / scale), "flat",
+                                then=AS_FEW_NETWORKS)
 
         self.ints_a = gen("ints-a.txt", "ints", 1e8, 2**32, "flat")
         self.ints_b = gen("ints-b.txt", "ints", 1e8, 2**32, "flat", seed=2)

@@ -31,7 +31,7 @@ def take_snapshot(paths: list[str]) -> Snapshot:
 
 
 def check_unchanged(paths: list[str], before: Snapshot) -> None:
-    """Each task works out its slice from the sizes that it sees, so slices of a changing input would not fit together."""
+    """Each task works out its slice from the sizes that it sees, so slices of a changing input would not meet."""
     for file, _ in sorted(before.items() ^ take_snapshot(paths).items()):
         raise Failure(f"{file!r} changed while it was read; run the job on a copy, or on rotated logs")
 

@@ -70,7 +70,8 @@ class Plan:
         request = self.request
         if request.command in DIVIDERS:
             # --rows keeps each key's count in front of it, which is the one form that reads back for every key.
-            words = operands[0] + [word for files in operands[1:] for word in (spelled(DIVIDERS[request.command]), *files)]
+            divider = spelled(DIVIDERS[request.command])
+            words = operands[0] + [word for files in operands[1:] for word in (divider, *files)]
             return self.task([request.command, "--rows", "--order", "any", *self.counted, *words], [])
         job = {
             "top": ["top", *request.words("limit=")],
