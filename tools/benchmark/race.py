@@ -1,6 +1,7 @@
 """Measures hashcut against DuckDB, Polars, sort and DCSO's bloom, checks the answers, and prints the ratios."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import peers
 from answers import read_answer
 from chart import draw_chart
-from measure import BenchmarkError, describe_machine, measure, output_of, run_main, use_programs
+from measure import BenchmarkError, Run, describe_machine, measure, output_of, run_main, use_programs
 from report import markdown
 from results import Entry, Result, Results
 from workloads import GROUPS, Workload, all_workloads
@@ -54,13 +55,21 @@ class Track:
     def __init__(self, workload: Workload, folder: Path, runs: int, check: bool) -> None:
         self.workload, self.folder, self.runs, self.check = workload, folder, runs, check
 
+    def measure(self, command: str, output: Path = Path(os.devnull), limit: float = 600) -> Run:
+        """Reads the inputs first, every time: a peer's memory may have pushed them out of the page cache."""
+        for file in self.workload.inputs:
+            if file.name in command:
+                file.make(self.folder)
+                file.warm(self.folder)
+        return measure(command, self.folder, output, limit)
+
     def first_run(self, command: str, probe: str | None, limit: float = 600) -> Entry:
         """Keeps the output, to check it."""
         if not self.workload.match or (not self.check and "hashcut" in command):
-            return Entry(command, measure(command, self.folder, limit=limit))
+            return Entry(command, self.measure(command, limit=limit))
         with tempfile.NamedTemporaryFile(dir=self.folder, prefix="output-") as file:
             output = Path(file.name)
-            run = measure(command, self.folder, output, limit)
+            run = self.measure(command, output, limit)
             if probe and not run.failure:
                 run.failure = measure(probe, self.folder, output).failure
             return Entry(command, run, None if run.failure else read_answer(output, self.workload.match))
@@ -68,7 +77,7 @@ class Track:
     def repeat(self, entry: Entry) -> Entry:
         best = entry.run
         for _ in range(0 if best.failure else self.runs - 1):
-            run = measure(entry.command, self.folder)
+            run = self.measure(entry.command)
             best.seconds, best.peak_bytes = min(best.seconds, run.seconds), max(best.peak_bytes, run.peak_bytes)
             best.failure = best.failure or run.failure
         return entry
@@ -93,12 +102,6 @@ class Track:
 def run_workload(workload: Workload, result: Result, arguments: argparse.Namespace) -> None:
     ours = arguments.side != "peers"
     theirs = ours if workload.group == "scaling" else arguments.side != "hashcut"
-    commands = " ".join([workload.command] * ours + list(workload.rivals.values()) * theirs)
-    inputs = [file for file in workload.inputs if file.name in commands]
-    for file in inputs:
-        file.make(arguments.data)
-    for file in inputs:
-        file.warm(arguments.data)
     track = Track(workload, arguments.data, arguments.runs, not arguments.no_check)
     if theirs:
         result.rivals = track.run_rivals(arguments.without)

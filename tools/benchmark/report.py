@@ -32,7 +32,9 @@ def run_cells(label: str, run: Run | None) -> list[str]:
 
 
 def row(workload: Workload, result: Result) -> list[str]:
-    rival, rival_run = result.best_rival() or ("", next((entry.run for entry in result.rivals.values()), None))
+    best = result.best_rival()
+    rival = best[0] if best else ""
+    rival_cells = run_cells(*best) if best else ["did not finish" if result.rivals else "", ""]
     ratio = result.ratio()
     if workload.group == "scaling":
         achieved, target = f"{1 / ratio:.2f}x" if ratio else "", f"{1 / workload.target:.2g}x"
@@ -43,7 +45,7 @@ def row(workload: Workload, result: Result) -> list[str]:
     elif ratio and ratio < workload.target:
         target += ", missed"
     job, _, data = workload.title.partition(", ")
-    return [f"`{job}`, {data}", *run_cells(rival, rival_run),
+    return [f"`{job}`, {data}", *rival_cells,
             *run_cells(CHANGES.get(rival, ""), result.hashcut.run if result.hashcut else None), achieved, target]
 
 

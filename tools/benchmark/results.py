@@ -23,7 +23,7 @@ class Result:
 
     def best_rival(self) -> tuple[str, Run] | None:
         finished = [(name, entry.run) for name, entry in self.rivals.items() if not entry.run.failure]
-        return min(finished, key=lambda rival: rival[1].seconds, default=None)
+        return min(finished, key=lambda rival: rival[1].seconds) if finished else None
 
     def ratio(self) -> float | None:
         best = self.best_rival()
