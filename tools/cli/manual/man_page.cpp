@@ -76,10 +76,10 @@ std::string command_part(const Command& command, const std::vector<Section>& sha
       if (std::erase(own, option) > 0) names += fmt::format("{}--{}", taken++ > 0 ? ", " : "", option->name);
     }
     if (taken > 0)
-      others += fmt::format("{}: {}.\n", section.title, taken == section.options.size() ? "all" : roff(names));
+      others += fmt::format(".br\n{}: {}\n", section.title, taken == section.options.size() ? "all" : roff(names));
   }
   for (const Option* option : own) text += entry(*option);
-  if (!others.empty()) text += ".PP\nShared options.\n" + others;
+  if (!others.empty()) text += ".PP\nShared options that it takes:\n" + others;
   return text + example_block(command.examples);
 }
 
@@ -87,6 +87,7 @@ std::string command_part(const Command& command, const std::vector<Section>& sha
 
 std::string man_page() {
   std::string text = fmt::format(R"(.TH HASHCUT 1 "" "hashcut {}"
+.nr HY 0
 .nh
 .ad l
 .SH NAME
