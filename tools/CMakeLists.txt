@@ -1,2 +1,3 @@
 add_subdirectory(generate)
 add_subdirectory(cli)
+add_subdirectory(dask)
