@@ -39,36 +39,37 @@ HWY_INLINE bool apply_to_block(uint32_t* block, uint32_t hash) {
   return hn::AllTrue(tag, hn::Eq(missing, hn::Zero(tag)));
 }
 
-// Each round first lists the hashes that fall in the window, with no branch to mispredict, and then visits their
-// blocks while it fetches those further down the list.
+// A queue stands between finding a hash's block, which starts its fetch, and visiting it. Hashes join a few at a time
+// and with no branch, as it cannot be predicted which of them fall in the window.
 template <FilterAction action>
 void apply_to_window(const FilterWindow& window, std::span<const uint64_t> hashes, uint8_t* answers) {
-  constexpr size_t round = 1024;
-  constexpr size_t lookahead = 32;
+  constexpr size_t round = 16;
+  constexpr size_t lookahead = 112;
+  struct Waiting {
+    uint32_t* block;
+    size_t index;
+  };
+  std::array<Waiting, std::bit_ceil(lookahead + round)> queue;
   const FilterShape shape = FilterShape::blocked(window.shape().blocks());
   const uint64_t first_block = window.first_byte() / FilterShape::block_bytes;
   const uint64_t block_count = window.bytes().size() / FilterShape::block_bytes;
   auto* const data = reinterpret_cast<uint32_t*>(window.bytes().data());
-  std::array<uint32_t, round + lookahead> blocks;
-  std::array<uint16_t, round> sources;
 
-  for (size_t start = 0; start < hashes.size(); start += round) {
-    const auto batch = hashes.subspan(start, std::min(round, hashes.size() - start));
-    size_t listed = 0;
-    for (size_t i = 0; i < batch.size(); ++i) {
-      const uint64_t block = shape.block_of(batch[i]) - first_block;
-      blocks[listed] = static_cast<uint32_t>(block);
-      sources[listed] = static_cast<uint16_t>(i);
-      listed += block < block_count ? 1 : 0;
+  size_t joined = 0;
+  size_t visited = 0;
+  for (size_t next = 0; next < hashes.size();) {
+    for (const size_t end = std::min(next + round, hashes.size()); next < end; ++next) {
+      const uint64_t offset = shape.block_of(hashes[next]) - first_block;
+      uint32_t* const block = data + std::min(offset, block_count) * words;
+      __builtin_prefetch(block);
+      queue[joined % queue.size()] = {block, next};
+      joined += offset < block_count ? 1 : 0;
     }
-    std::fill_n(&blocks[listed], lookahead, 0);
-    for (size_t i = 0; i < std::min(lookahead, listed); ++i) __builtin_prefetch(data + blocks[i] * words);
-    for (size_t i = 0; i < listed; ++i) {
-      __builtin_prefetch(data + blocks[i + lookahead] * words);
-      const bool present = apply_to_block<action>(data + blocks[i] * words, static_cast<uint32_t>(batch[sources[i]]));
-      if constexpr (action != FilterAction::insert) {
-        answers[start + sources[i]] = present == (action == FilterAction::contains) ? 1 : 0;
-      }
+    for (const size_t kept = next < hashes.size() ? lookahead : 0; visited + kept < joined; ++visited) {
+      const auto [block, index] = queue[visited % queue.size()];
+      const bool present = apply_to_block<action>(block, static_cast<uint32_t>(hashes[index]));
+      if constexpr (action != FilterAction::insert)
+        answers[index] = present == (action == FilterAction::contains) ? 1 : 0;
     }
   }
 }
