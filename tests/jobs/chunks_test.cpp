@@ -1,0 +1,67 @@
+// Files are read in chunks. Where one ends must make no difference.
+#include <gtest/gtest.h>
+#include <hashcut/memory/plan.h>
+
+#include "support/parser_checks.h"
+#include "support/trial.h"
+
+#include <optional>
+
+namespace hashcut::test {
+namespace {
+
+using namespace std::string_literals;
+
+// Puts the end of a chunk at every offset of `text`, by the length of a filler record between `head` and it.
+void expect_at_every_offset(Job job, const std::string& head, const std::string& text, const std::string& expected) {
+  const Scratch folder;
+  job.resources = {.memory = 32 * mebibyte, .threads = 2};
+  job.records.exclude = {"^filler"};
+  const size_t chunk = make_plan({.memory = 32 * mebibyte, .threads = 2}).chunk;
+  // Streams start their first chunk after the header, and files may plan chunks of half the size.
+  for (size_t before = 0; before <= text.size() + head.size(); ++before) {
+    const std::string filler = "filler" + std::string(chunk - before - 7, '.') + '\n';
+    for (const bool piped : {false, true}) {
+      job.operands[0].paths = {folder.write("in", head + filler + text)};
+      std::optional<Pipes> pipes;
+      if (piped) pipes.emplace(job);
+      run_job(job, Output::to_file(folder.path("out")));
+      ASSERT_EQ(difference(folder.read("out"), expected), "") << before << (piped ? " piped" : "");
+    }
+  }
+}
+
+TEST(Chunks, Lines) {
+  const std::string text = "a\r\n\r\n\0\0\0b\n\nc\0d\r\na\n\xef\xbb\xbfz"s;
+  expect_at_every_offset({.command = Command::count, .operands = {{}}}, "", text, "2\ta\n1\tb\n1\tc\0d\n1\t\xef\xbb\xbfz\n"s);
+  expect_at_every_offset({{.rows = true}, Command::once, {{}}}, "", text, "b\nc\0d\r\n\xef\xbb\xbfz\n"s);
+}
+
+TEST(Chunks, Csv) {
+  const Operand column{.selector = {Selector::Kind::columns, {"b"}}};
+  const std::string rows = "\"x\n\"\"\",1\r\n5\",\"2\"\r\n\",\",\"\n\"\n";
+  expect_at_every_offset({{.rows = true}, Command::distinct, {column}}, "a,b\n", rows + "z,2", "a,b\n" + rows);
+}
+
+TEST(Chunks, W3c) {
+  const Operand column{.selector = {Selector::Kind::columns, {"b"}}};
+  expect_at_every_offset({.command = Command::count, .operands = {column}}, "#Fields: a b\n",
+                         "x 1\r\n#Date: y\r\n#Fields: b a\r\n1 z\r\n2 z", "2\t1\n1\t2\n");
+}
+
+TEST(Formats, RandomCsvIsReadAsByANaiveReader) {
+  Random random(1);
+  for (uint64_t round = 0; round < effort(500, 50'000); ++round) {
+    ASSERT_EQ(check_csv(random.text({"a", ",", ",", ",\"b,\n\"", "\"", "\"\"", "\n", "\r\n", "\r", " ", "#"}, 20)), "");
+  }
+}
+
+TEST(Formats, RandomW3cLogsLoseNoRecord) {
+  Random random(1);
+  for (uint64_t round = 0; round < effort(500, 50'000); ++round) {
+    ASSERT_EQ(check_w3c(random.text({"a", "b", " ", "\t", "\"", "\n", "\r\n", "#", "\n#Fields: b ", "\n#Fields:"}, 20)), "");
+  }
+}
+
+}  // namespace
+}  // namespace hashcut::test

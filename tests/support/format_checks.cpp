@@ -1,0 +1,85 @@
+// The checks of parser_checks.h that run whole jobs.
+#include <fmt/format.h>
+#include <hashcut/jobs/bloom.h>
+#include <hashcut/jobs/count.h>
+#include <hashcut/jobs/filter.h>
+
+#include "support/naive_csv.h"
+#include "support/parser_checks.h"
+#include "support/scratch.h"
+
+#include <map>
+#include <sstream>
+
+namespace hashcut::test {
+
+namespace {
+
+const Scratch& folder() {
+  static const Scratch scratch;
+  return scratch;
+}
+
+const JobOptions small{.resources = {.memory = least_memory, .threads = 1}};
+
+// Without the NULs that are dropped from the start of a line, and with a final line feed.
+std::string tidy_text(std::string_view header, std::string_view body) {
+  std::string text = fmt::format("{}{}\n", header, body);
+  std::erase(text, '\0');
+  return text;
+}
+
+Operand column_b_of(const std::string& text) { return {{folder().write("in", text)}, {Selector::Kind::columns, {"b"}}}; }
+
+}  // namespace
+
+std::string check_csv(std::string_view body) {
+  const std::string text = tidy_text("a,b\nx,y\n", body);
+  const NaiveCsv csv(text);
+  const bool malformed = csv.unclosed || csv.text_after_quote;
+  std::map<std::string, uint64_t> expected, actual;
+  for (size_t row = 1; row < csv.records.size(); ++row) {
+    if (csv.records[row].size() > 1 && !csv.records[row][1].empty()) ++expected[csv.records[row][1]];
+  }
+  try {
+    count({small, column_b_of(text)},
+          Output::to_callback([&](const Result& result) { actual[std::string(result.text)] += result.count; }));
+    return !malformed && actual == expected ? "" : fmt::format("the cells of {:?}", body);
+  } catch (const Error& error) {
+    return malformed ? "" : fmt::format("{:?} is refused: {}", body, error.what());
+  }
+}
+
+// A filter that takes nothing away must give every record back, unless a header lacks the column.
+std::string check_w3c(std::string_view body) {
+  const std::string text = tidy_text("#Fields: a b\nx y\n", body);
+  std::string expected, actual;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty() && line != "\r" && (line[0] != '#' || line.starts_with("#Fields:"))) expected += line + '\n';
+  }
+  try {
+    filter({small, column_b_of(text), "/dev/null", true},
+           Output::to_callback([&](const Result& result) { actual += result.text; }));
+    return actual == expected ? "" : fmt::format("{:?} comes back as {:?}", text, actual);
+  } catch (const Error& error) {
+    const bool has_own_header = text.find("\n#Fields:") != std::string::npos;
+    return has_own_header ? "" : fmt::format("{:?} is refused: {}", body, error.what());
+  }
+}
+
+std::string check_filter_file(std::string_view bytes) {
+  const std::string path = folder().write("filter", bytes);
+  FilterInfo info;
+  try {
+    info = bloom_info(path, small.resources);
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    return message.find(path) != std::string_view::npos ? "" : fmt::format("the file is not named: {}", message);
+  }
+  const BloomOptions options{small, path, {{folder().write("key", info.keys.type == KeyType::address ? "::7" : "7")}}};
+  bloom_add({options, true});
+  return info.bytes == bytes.size() && bloom_query({options}, Output()).results == 1 ? "" : "an added key is absent";
+}
+
+}  // namespace hashcut::test
