@@ -22,3 +22,8 @@ if(TARGET hashcut_program)
   add_dependencies(hashcut_tests hashcut_program)
 endif()
 gtest_discover_tests(hashcut_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+# tools/fuzz builds this one, with clang.
+add_executable(hashcut_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(hashcut_fuzzer PRIVATE hashcut_test_support)
+target_link_options(hashcut_fuzzer PRIVATE -fsanitize=fuzzer)

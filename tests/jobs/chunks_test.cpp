@@ -1,5 +1,6 @@
 // Files are read in chunks. Where one ends must make no difference.
 #include <gtest/gtest.h>
+#include <hashcut/filter_file/filter_header.h>
 #include <hashcut/memory/plan.h>
 
 #include "support/parser_checks.h"
@@ -60,6 +61,16 @@ TEST(Formats, RandomW3cLogsLoseNoRecord) {
   Random random(1);
   for (uint64_t round = 0; round < effort(500, 50'000); ++round) {
     ASSERT_EQ(check_w3c(random.text({"a", "b", " ", "\t", "\"", "\n", "\r\n", "#", "\n#Fields: b ", "\n#Fields:"}, 20)), "");
+  }
+}
+
+TEST(Formats, AFilterHeaderWithAnyOneFieldChangedWorksOrIsRefused) {
+  Random random(1);
+  for (uint64_t round = 0; round < effort(300, 30'000); ++round) {
+    const FilterLayout layout = random.pick({FilterLayout::blocked, FilterLayout::classic, FilterLayout::counting});
+    std::string fields = FilterHeader{FilterShape::for_bits_per_key(layout, 100, 10), 100}.encode().substr(8);
+    fields[random.below(32)] = static_cast<char>(random.next() >> (56 + random.below(8)));
+    ASSERT_EQ(check_sealed_filter_file(fields), "") << round;
   }
 }
 

@@ -1,5 +1,7 @@
 // The checks of parser_checks.h that run whole jobs.
 #include <fmt/format.h>
+#include <hashcut/filter_file/checksum.h>
+#include <hashcut/filter_file/filter_header.h>
 #include <hashcut/jobs/bloom.h>
 #include <hashcut/jobs/count.h>
 #include <hashcut/jobs/filter.h>
@@ -80,6 +82,19 @@ std::string check_filter_file(std::string_view bytes) {
   const BloomOptions options{small, path, {{folder().write("key", info.keys.type == KeyType::address ? "::7" : "7")}}};
   bloom_add({options, true});
   return info.bytes == bytes.size() && bloom_query({options}, Output()).results == 1 ? "" : "an added key is absent";
+}
+
+std::string check_sealed_filter_file(std::string_view bytes) {
+  std::string file = fmt::format("\x89HCBLOOM{}", bytes);
+  file.resize(FilterHeader::size - 8);
+  file += Checksum(file).bytes();
+  try {
+    const uint64_t size = std::min(FilterHeader::decode(file, "").shape.bytes(), mebibyte);
+    file.resize(file.size() + size, bytes.back());
+  } catch (const Error&) {
+    file.resize(file.size() + 64);
+  }
+  return check_filter_file(file + Checksum(file).bytes());
 }
 
 }  // namespace hashcut::test

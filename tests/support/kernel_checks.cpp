@@ -76,7 +76,7 @@ std::optional<__int128> naive_integer(std::string_view text) {
 }
 
 std::optional<Address> system_address(std::string text) {
-  if (text.find(':') == std::string::npos) text.insert(0, "::ffff:");
+  if (text.find(':') == std::string::npos && text.find('.') != std::string::npos) text.insert(0, "::ffff:");
   unsigned char bytes[16];
   if (text.find('\0') != std::string::npos || inet_pton(AF_INET6, text.c_str(), bytes) != 1) return std::nullopt;
   Address address;

@@ -23,5 +23,7 @@ std::string check_csv(std::string_view body);
 std::string check_w3c(std::string_view body);
 // A file is a filter that works, or is refused with an Error.
 std::string check_filter_file(std::string_view bytes);
+// The same after `bytes` has been made the header fields of a file whose length and checksums are right.
+std::string check_sealed_filter_file(std::string_view bytes);
 
 }  // namespace hashcut::test
