@@ -16,9 +16,12 @@ using Check = std::string (*)(std::string_view);
 
 std::vector<Check> chosen_checks() {
   const std::map<std::string_view, std::vector<Check>> targets = {
-      {"fields", {check_fields}},     {"csv", {check_record_ends, check_csv}},
-      {"w3c", {check_w3c}},           {"addresses", {check_address}},
-      {"integers", {check_integer}},  {"json_strings", {check_json_string}},
+      {"fields", {check_fields}},
+      {"csv", {check_record_ends, check_csv}},
+      {"w3c", {check_w3c}},
+      {"addresses", {check_address}},
+      {"integers", {check_integer}},
+      {"json_strings", {check_json_string}},
       {"filter_file", {check_filter_file, check_sealed_filter_file}}};
   const char* name = std::getenv("HASHCUT_FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "fields");

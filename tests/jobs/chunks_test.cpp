@@ -34,7 +34,8 @@ void expect_at_every_offset(Job job, const std::string& head, const std::string&
 
 TEST(Chunks, Lines) {
   const std::string text = "a\r\n\r\n\0\0\0b\n\nc\0d\r\na\n\xef\xbb\xbfz"s;
-  expect_at_every_offset({.command = Command::count, .operands = {{}}}, "", text, "2\ta\n1\tb\n1\tc\0d\n1\t\xef\xbb\xbfz\n"s);
+  expect_at_every_offset({.command = Command::count, .operands = {{}}}, "", text,
+                         "2\ta\n1\tb\n1\tc\0d\n1\t\xef\xbb\xbfz\n"s);
   expect_at_every_offset({{.rows = true}, Command::once, {{}}}, "", text, "b\nc\0d\r\n\xef\xbb\xbfz\n"s);
 }
 
@@ -60,7 +61,8 @@ TEST(Formats, RandomCsvIsReadAsByANaiveReader) {
 TEST(Formats, RandomW3cLogsLoseNoRecord) {
   Random random(1);
   for (uint64_t round = 0; round < effort(500, 50'000); ++round) {
-    ASSERT_EQ(check_w3c(random.text({"a", "b", " ", "\t", "\"", "\n", "\r\n", "#", "\n#Fields: b ", "\n#Fields:"}, 20)), "");
+    ASSERT_EQ(check_w3c(random.text({"a", "b", " ", "\t", "\"", "\n", "\r\n", "#", "\n#Fields: b ", "\n#Fields:"}, 20)),
+              "");
   }
 }
 

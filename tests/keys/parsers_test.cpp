@@ -2,26 +2,14 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <hashcut/keys/address.h>
-#include <hwy/targets.h>
 
 #include "support/parser_checks.h"
-#include "support/random.h"
+#include "support/targets.h"
 
 namespace hashcut::test {
 namespace {
 
 using namespace std::string_view_literals;
-
-// Runs `test` once for each target that the kernels are compiled for and that can run here.
-void for_each_target(const std::function<void(Random&)>& test) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    Random random(target);
-    test(random);
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 // Starts `text` at every offset in a vector block.
 std::string shifted(uint64_t round, const std::string& text) { return std::string(round % 131, 'p') + text; }
@@ -29,7 +17,8 @@ std::string shifted(uint64_t round, const std::string& text) { return std::strin
 TEST(Parsers, Fields) {
   for_each_target([](Random& random) {
     for (uint64_t round = 0; round < effort(3000, 300'000); ++round) {
-      const std::string odd = random.text({"a", "bc", " ", "\t", ",", ",", "\"", "\"\"", "\\", "[", "]", "\0"sv, "\xff"}, 30);
+      const std::string odd =
+          random.text({"a", "bc", " ", "\t", ",", ",", "\"", "\"\"", "\\", "[", "]", "\0"sv, "\xff"}, 30);
       const std::string cells = random.text({",plain", ",", ",\"a,b\"", ",\"\"\"\"", ",5\" disk", ",\"\""}, 30);
       ASSERT_EQ(check_fields(shifted(round, round % 2 == 0 ? odd : cells)), "");
     }
@@ -55,7 +44,8 @@ TEST(Parsers, Integers) {
       if (power_of_ten >> 80 == 0) power_of_ten *= 10;
     }
     for (uint64_t round = 0; round < effort(5000, 1'000'000); ++round) {
-      std::string text = random.pick({"", "", "-", "+", " ", "00", "1"}) + fmt::to_string(random.next() >> random.below(64));
+      std::string text =
+          random.pick({"", "", "-", "+", " ", "00", "1"}) + fmt::to_string(random.next() >> random.below(64));
       ASSERT_EQ(check_integer(text), "");
       text[random.below(text.size())] = static_cast<char>(random.one_in(2) ? '/' + random.below(12) : random.next());
       ASSERT_EQ(check_integer(text), "");
@@ -65,7 +55,9 @@ TEST(Parsers, Integers) {
 }
 
 std::string random_quad(Random& random) {
-  const auto octet = [&] { return fmt::format("{:0{}}", random.below(random.pick({10, 100, 270})), random.pick({1, 1, 1, 3})); };
+  const auto octet = [&] {
+    return fmt::format("{:0{}}", random.below(random.pick({10, 100, 270})), random.pick({1, 1, 1, 3}));
+  };
   return fmt::format("{}.{}.{}.{}", octet(), octet(), octet(), octet());
 }
 
@@ -84,7 +76,9 @@ TEST(Parsers, Addresses) {
     for (uint64_t round = 0; round < effort(5000, 500'000); ++round) {
       const std::string address = random.one_in(2) ? random_quad(random) : random_v6(random);
       ASSERT_EQ(check_address(address), "");
-      const auto noise = [&] { return random.text({"1", "25", ".", ":", "::", "f", "F", " ", "x", "/", "[", "]", "\xb1"}, 3); };
+      const auto noise = [&] {
+        return random.text({"1", "25", ".", ":", "::", "f", "F", " ", "x", "/", "[", "]", "\xb1"}, 3);
+      };
       ASSERT_EQ(check_address(address + noise()), "");
       ASSERT_EQ(check_address(noise() + noise() + noise() + address + noise()), "");
     }
@@ -96,7 +90,8 @@ TEST(Parsers, EveryShapeOfDottedQuadTakesTheFastWay) {
     if (hwy::SupportedTargets() == HWY_SCALAR) return;  // which has no fast way
     for (int shape = 0; shape < 81; ++shape) {
       const int values[] = {7, 42, 255};
-      const std::string quad = fmt::format("{}.{}.{}.{}", values[shape % 3], values[shape / 3 % 3], values[shape / 9 % 3], values[shape / 27]);
+      const std::string quad = fmt::format("{}.{}.{}.{}", values[shape % 3], values[shape / 3 % 3],
+                                           values[shape / 9 % 3], values[shape / 27]);
       const std::string line = quad + std::string(64, ' ');
       const std::string_view text = line;
       uint32_t address = 0, length = 0;
@@ -109,8 +104,9 @@ TEST(Parsers, EveryShapeOfDottedQuadTakesTheFastWay) {
 TEST(Parsers, JsonStrings) {
   Random random(1);
   for (uint64_t round = 0; round < effort(5000, 500'000); ++round) {
-    const std::string text = random.text({"a", "\"", "\\", "\n", "\0"sv, "\x7f", "é", "😀", "\xc2", "\x85", "\xed\xa0\x80", "\xc0\xaf",
-                                          "\xf4\x90\x80\x80", "\\u00", "1f"}, 8);
+    const std::string text = random.text({"a", "\"", "\\", "\n", "\0"sv, "\x7f", "é", "😀", "\xc2", "\x85",
+                                          "\xed\xa0\x80", "\xc0\xaf", "\xf4\x90\x80\x80", "\\u00", "1f"},
+                                         8);
     ASSERT_EQ(check_json_string(text), "");
     ASSERT_EQ(check_json_string('"' + text + '"'), "");
   }

@@ -17,7 +17,8 @@ Needs random_needs(Random& random) {
   if (random.one_in(2)) needs.input_bytes = random.next() >> (20 + random.below(44));
   needs.operands = random.pick({1, 2, 64});
   needs.files = random.pick({1, 2, 1000});
-  for (bool* wanted : {&needs.codecs, &needs.ranges, &needs.resident, &needs.two_cuts, &needs.copies_pipes, &needs.json}) {
+  for (bool* wanted :
+       {&needs.codecs, &needs.ranges, &needs.resident, &needs.two_cuts, &needs.copies_pipes, &needs.json}) {
     *wanted = random.one_in(2);
   }
   needs.patterns = random.pick({0, 0, 1, 5});
@@ -31,7 +32,8 @@ Plan plan_taking_advice(Needs needs) {
     return make_plan(needs);
   } catch (const Error& error) {
     const std::string message = error.what();
-    const uint64_t advised = std::stoull(message.substr(message.rfind(' '))) * (message.back() == 'G' ? gibibyte : mebibyte);
+    const uint64_t advised =
+        std::stoull(message.substr(message.rfind(' '))) * (message.back() == 'G' ? gibibyte : mebibyte);
     EXPECT_GT(advised, needs.memory);
     needs.memory = advised;
     return make_plan(needs);
@@ -44,8 +46,11 @@ TEST(Plan, NeverSpendsMoreThanTheBudget) {
     const Needs needs = random_needs(random);
     const Plan plan = plan_taking_advice(needs);
     const uint64_t program = 6 * mebibyte;
-    ASSERT_LE(program + plan.pool_bytes() + plan.workspace + plan.resident + plan.pipe_memory + plan.decoders * plan.codec_memory +
-                  plan.threads * (plan.chunk + plan.front_table + plan.output_buffer), plan.memory) << round;
+    ASSERT_LE(program + plan.pool_bytes() + plan.workspace + plan.resident + plan.pipe_memory +
+                  plan.decoders * plan.codec_memory +
+                  plan.threads * (plan.chunk + plan.front_table + plan.output_buffer),
+              plan.memory)
+        << round;
     ASSERT_TRUE(plan.threads >= 1 && plan.threads <= needs.threads) << round;
     ASSERT_TRUE(std::has_single_bit(plan.fan_out) && std::has_single_bit(plan.recut_fan_out)) << round;
     ASSERT_GT(plan.pool_pages, plan.threads * (plan.fan_out + plan.range_count())) << round;

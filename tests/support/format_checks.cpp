@@ -31,7 +31,9 @@ std::string tidy_text(std::string_view header, std::string_view body) {
   return text;
 }
 
-Operand column_b_of(const std::string& text) { return {{folder().write("in", text)}, {Selector::Kind::columns, {"b"}}}; }
+Operand column_b_of(const std::string& text) {
+  return {{folder().write("in", text)}, {Selector::Kind::columns, {"b"}}};
+}
 
 }  // namespace
 

@@ -153,7 +153,8 @@ std::string check_record_ends(std::string_view text) {
 std::string check_integer(std::string_view text) {
   const std::optional<__int128> expected = naive_integer(text);
   const Integer wanted{static_cast<uint64_t>(expected.value_or(0)), expected.value_or(0) < 0};
-  if (parse_integer(text) != (expected ? std::optional(wanted) : std::nullopt)) return fmt::format("parsing {:?}", text);
+  if (parse_integer(text) != (expected ? std::optional(wanted) : std::nullopt))
+    return fmt::format("parsing {:?}", text);
 
   const Padded padded(text, text.size() % 2 == 0 ? "7" : "-");
   const std::vector<std::string_view> batch(1 + text.size() % 11, padded.text());
@@ -168,7 +169,8 @@ std::string check_integer(std::string_view text) {
   if (!expected) return {};
 
   char key[longest_typed_key + key_padding], printed[longest_printed_key + key_padding];
-  if (is_number(wanted) != (*expected >= INT32_MIN && *expected <= UINT32_MAX)) return fmt::format("the lane of {}", text);
+  if (is_number(wanted) != (*expected >= INT32_MIN && *expected <= UINT32_MAX))
+    return fmt::format("the lane of {}", text);
   const Bytes bytes = is_number(wanted) ? put_key(key, number_of(wanted), KeyType::integer) : put_key(key, wanted);
   const std::string_view back = between(printed, print_key(printed, bytes, {KeyType::integer}));
   return back == fmt::to_string(*expected) ? "" : fmt::format("{} is printed as {}", text, back);
@@ -208,7 +210,8 @@ std::string check_json_string(std::string_view text) {
   const bool right = read_json_string(kept, room.data()) == text && parser.parse(replaced).get(parsed) == 0 &&
                      valid == simdjson::validate_utf8(text.data(), text.size()) && valid == (parsed == text);
   const auto unquoted = read_json_string(text, room.data());
-  return right && (!unquoted || unquoted->size() + 2 <= text.size()) ? "" : fmt::format("the JSON string for {:?}", text);
+  return right && (!unquoted || unquoted->size() + 2 <= text.size()) ? ""
+                                                                     : fmt::format("the JSON string for {:?}", text);
 }
 
 }  // namespace hashcut::test
