@@ -64,11 +64,11 @@ class Loop {
 
   void inject(const Fault& fault) {
     uint64_t seen = 0;
-    bool struck = false, data_in_doubt = false, only_durability_in_doubt = false;
+    bool struck = false, data_in_doubt = false;
     restore(target_, before_);
     const WatchedSystem system([&](std::string_view call, int descriptor) {
       if (call != fault.call || seen++ < fault.place || (struck && !fault.lasting)) return 0;
-      if (!struck && call == "fsync") (is_directory(descriptor) ? only_durability_in_doubt : data_in_doubt) = true;
+      data_in_doubt |= call == "fsync" && !is_directory(descriptor);
       struck = true;
       return fault.cause;
     });
@@ -80,7 +80,7 @@ class Loop {
     const Snapshot now = snapshot_of(target_);
     if (message) {
       demand(message->find(std::strerror(fault.cause)) != std::string::npos, name, "the message is: " + *message);
-      demand(now == before_ || (only_durability_in_doubt && now == after_), name, "the target changed: " + *message);
+      demand(now == before_, name, "the target changed: " + *message);
     } else {
       demand(now == after_, name, "the job succeeded with another result");
       demand(!data_in_doubt, name, "the job succeeded");

@@ -65,6 +65,8 @@ int WatchedSystem::stat(const char* path, struct stat* status) {
   return fails("stat") ? -1 : System::stat(path, status);
 }
 
+int WatchedSystem::access(const char* path, int mode) { return fails("access") ? -1 : System::access(path, mode); }
+
 int WatchedSystem::fchmod(int descriptor, mode_t mode) {
   return fails("fchmod", descriptor) ? -1 : System::fchmod(descriptor, mode);
 }

@@ -32,6 +32,7 @@ class WatchedSystem : public System {
   int fsync(int descriptor) override;
   int fstat(int descriptor, struct stat* status) override;
   int stat(const char* path, struct stat* status) override;
+  int access(const char* path, int mode) override;
   int fchmod(int descriptor, mode_t mode) override;
   int flock(int descriptor, int operation) override;
   int link(const char* from, const char* to) override;
