@@ -13,6 +13,7 @@ from pathlib import Path
 from inputs import Input
 from measure import BenchmarkError, output_of
 
+STDIN = "/dev/stdin"
 SORT = "sort -S 50%"
 POLARS_TYPES = {"VARCHAR": "pl.String", "UINTEGER": "pl.UInt32", "UBIGINT": "pl.UInt64"}
 Commands = dict[str, str]  # a shell command for each peer, the likely winner first
@@ -51,9 +52,10 @@ def read_csv(file: Input | str, columns: str, dialect: str) -> str:
 
 
 def lines(file: Input | str, sql_type: str = "VARCHAR") -> Keys:
+    source = "sys.stdin.buffer.read()" if file == STDIN else f"'{file}'"  # Polars cannot scan a pipe
     return Keys(
         read_csv(file, f"k: '{sql_type}'", r"header=false, quote='', escape='', delim='\t'"),
-        f"pl.scan_csv('{file}', has_header=False, quote_char=None, separator='\\t', "
+        f"pl.scan_csv({source}, has_header=False, quote_char=None, separator='\\t', "
         f"schema={{'k': {POLARS_TYPES[sql_type]}}})",
         f"cat {file}")
 

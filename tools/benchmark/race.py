@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import peers
-from answers import read_answer
+from answers import Match, read_answer
 from chart import draw_chart
 from measure import BenchmarkError, Run, describe_machine, measure, output_of, run_main, use_programs
 from report import markdown
@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
         help="what to run; the rest comes from results.json")
     add("--without", action="append", default=[], metavar="PEER", help="leave a peer out, such as sort")
     add("--runs", type=int, default=3, help="the best one counts (default: 3)")
-    add("--no-check", action="store_true", help="do not keep and compare hashcut's output")
+    add("--no-check", action="store_true", help="do not compare the answers, which takes a second run")
     add("--scale", type=float, default=1, help="multiplies the number of records, up to 10")
     add("--chart", type=Path, metavar="FILE.svg")
     arguments = parser.parse_args()
@@ -63,40 +63,42 @@ class Track:
                 file.warm(self.folder)
         return measure(command, self.folder, output, limit)
 
-    def first_run(self, command: str, probe: str | None, limit: float = 600) -> Entry:
-        """Keeps the output, to check it."""
-        if not self.workload.match or (not self.check and "hashcut" in command):
-            return Entry(command, self.measure(command, limit=limit))
+    def checked_run(self, entry: Entry, match: Match, probe: str | None) -> Run:
         with tempfile.NamedTemporaryFile(dir=self.folder, prefix="output-") as file:
             output = Path(file.name)
-            run = self.measure(command, output, limit)
+            run = self.measure(entry.command, output)
             if probe and not run.failure:
                 run.failure = measure(probe, self.folder, output).failure
-            return Entry(command, run, None if run.failure else read_answer(output, self.workload.match))
+            entry.answer = None if run.failure else read_answer(output, match)
+            return run
 
-    def repeat(self, entry: Entry) -> Entry:
+    def complete(self, entry: Entry, probe: str | None) -> Entry:
+        """Makes the runs after the first. One of them keeps its output, to check it."""
         best = entry.run
-        for _ in range(0 if best.failure else self.runs - 1):
-            run = self.measure(entry.command)
+        if best.failure:
+            return entry
+        runs = [self.checked_run(entry, self.workload.match, probe)] if self.check and self.workload.match else []
+        runs += [self.measure(entry.command) for _ in range(self.runs - 1 - len(runs))]
+        for run in runs:
             best.seconds, best.peak_bytes = min(best.seconds, run.seconds), max(best.peak_bytes, run.peak_bytes)
             best.failure = best.failure or run.failure
         return entry
 
     def run_hashcut(self) -> Entry:
-        probes = self.workload.probes
-        return self.repeat(self.first_run(self.workload.command, probes[0] if probes else None))
+        command = self.workload.command
+        return self.complete(Entry(command, self.measure(command)), self.workload.probes[0])
 
     def run_rivals(self, without: list[str]) -> dict[str, Entry]:
         entries = {}
         best = 480.0
-        probes = self.workload.probes
         for name, command in self.workload.rivals.items():
             if name not in without:
-                entry = entries[name] = self.first_run(command, probes[1] if probes else None, best * HOPELESS + 0.2)
-                if not entry.run.failure:
-                    best = min(best, entry.run.seconds)
-        return {name: self.repeat(entry) if entry.run.seconds <= best * CLOSE else entry
-                for name, entry in entries.items()}
+                entry = entries[name] = Entry(command, self.measure(command, limit=best * HOPELESS + 0.2))
+                best = best if entry.run.failure else min(best, entry.run.seconds)
+        for entry in entries.values():
+            if entry.run.seconds <= best * CLOSE:
+                self.complete(entry, self.workload.probes[1])
+        return entries
 
 
 def run_workload(workload: Workload, result: Result, arguments: argparse.Namespace) -> None:

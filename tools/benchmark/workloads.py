@@ -23,7 +23,7 @@ class Workload:
     match: Match | None  # None: the rival works on other input
     tolerance: int = 0  # lines
     # For commands that print nothing: one that prints the answer afterwards, for hashcut and for the rival.
-    probes: tuple[str, str] | None = None
+    probes: tuple[str | None, str | None] = (None, None)
 
 
 def race(group: str, name: str, title: str, target: float, job: str, files: tuple[Input, ...], rivals: Commands,
@@ -90,7 +90,7 @@ def shapes_group(data: Inputs) -> list[Workload]:
         return Workload(name, title, "shapes", 2, (file,), f"cat {file} | hashcut {job} {BUDGET}",
                         peers.piped(file, rivals), match)
 
-    stdin, queries = lines("/dev/stdin"), lines(data.queries)
+    stdin, queries = lines(peers.STDIN), lines(data.queries)
     return [
         pipe("pipe-top", "top --ip, pipe, 30M addresses", "top --ip", data.ips, peers.top(stdin), Match.TOP),
         pipe("pipe-distinct", "distinct, pipe, 30M queries", "distinct", data.queries_a, peers.distinct(stdin),
