@@ -17,14 +17,6 @@ struct JobOptions {
   Resources resources;
 };
 
-enum class Order {
-  natural,  // counts by count; integers and addresses by key; text and whole records by input
-  input,    // by first appearance
-  key,      // bytewise for text, by value for a type
-  count,    // highest first, ties by key; for `count` alone
-  any,
-};
-
 // For the jobs whose answer is a set of keys.
 struct SetOptions : JobOptions {
   Order order = Order::natural;

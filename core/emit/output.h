@@ -9,6 +9,14 @@
 
 namespace hashcut {
 
+enum class Order {
+  natural,  // counts by count; integers and addresses by key; text and whole records by input
+  input,    // by first appearance
+  key,      // bytewise for text, by value for a type
+  count,    // highest first, ties by key; for `count` alone
+  any,
+};
+
 struct Result {
   // The key as it is printed, but never quoted or escaped; or a whole record with its line ending.
   // Valid during the callback only.

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <hashcut/base/turn.h>
+#include <hashcut/group/group_sink.h>
+#include <hashcut/group/range_cutter.h>
+#include <hashcut/sets/bitset.h>
+
+#include <deque>
+#include <optional>
+
+namespace hashcut {
+
+// The records that a second scan is to pick, by where they start. Positions are cut by range like any other numbers,
+// and come back through a bitset that moves along the input, so input order costs no sort.
+class PositionSet : public GroupSink {
+ public:
+  // For an operand of that many bytes.
+  PositionSet(const Runtime& runtime, uint64_t bytes);
+
+  void take(unsigned worker, const Entries<Number>& entries) override {
+    add(worker, {entries.positions, entries.size});
+  }
+  void take(unsigned worker, const Entries<Bytes>& entries) override { add(worker, {entries.positions, entries.size}); }
+  // When all has been taken.
+  void close() { levels_[0].ranges.close(); }
+
+  // For each chunk of one scan in order, with the arguments of ScanConsumer::begin_chunk.
+  void begin_chunk(unsigned worker, const Turn& turn, uint64_t from, uint64_t to);
+  void abandon(const Turn& turn) { turns_.abandon(turn.ticket()); }
+  // For positions in the worker's chunk.
+  void contains(unsigned worker, std::span<const uint64_t> positions, uint8_t* answers);
+
+ private:
+  // A range that is wider than the window is cut into narrower ones when the scan reaches it.
+  struct Level {
+    Level(const Runtime& runtime, uint64_t first, uint64_t size, size_t fan_out);
+    uint64_t begin, end;
+    RangeCutter ranges;
+  };
+  struct ChunkBits {
+    explicit ChunkBits(uint64_t size) : bits(size) {}
+    Bitset bits;
+    uint64_t first = 0;
+  };
+
+  void add(unsigned worker, std::span<const uint64_t> positions) { levels_[0].ranges.add(worker, positions); }
+  void load_window(unsigned worker, uint64_t first);
+
+  const Runtime runtime_;
+  std::deque<Level> levels_;
+  BucketReader reader_;
+  Bitset window_;
+  std::optional<uint64_t> window_first_;
+  Turns turns_;
+  PerWorker<ChunkBits> chunks_;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <hashcut/arrange/position_set.h>
+#include <hashcut/emit/emitter.h>
+#include <hashcut/scan/scanner.h>
+
+#include <functional>
+
+namespace hashcut {
+
+// A scan whose results are printed in input order. Its chunks may also follow a PositionSet.
+class PrintingScan : public ScanConsumer {
+ public:
+  PrintingScan(Emitter& emitter, PositionSet* positions) : emitter_(emitter), positions_(positions) {}
+
+  void run(const Runtime& runtime, Scanner& scanner, bool whole_records);
+
+  void begin_chunk(unsigned worker, Turn& turn, uint64_t from, uint64_t to) override;
+  void take_header(unsigned worker, std::string_view header) override { writer(worker).write_header(header); }
+  void end_chunk(unsigned worker) override { writer(worker).set_turn(nullptr); }
+  void fail_chunk(const Turn& turn) override;
+
+ protected:
+  ResultWriter& writer(unsigned worker) { return emitter_.writer(worker); }
+  // For each record, whether it is in the PositionSet; false if there is none.
+  void find_positions(unsigned worker, const KeyBatch& batch, uint8_t* answers);
+
+ private:
+  Emitter& emitter_;
+  PositionSet* positions_;
+};
+
+// Sets the answer of each record that passes; it starts as whether the record is in the PositionSet.
+using RecordTest = std::function<void(const KeyBatch& batch, uint8_t* answers)>;
+
+// Streams the records past a test, and prints those that pass it or, with `invert`, the others.
+void print_records(const Runtime& runtime, Scanner& scanner, Emitter& emitter, PositionSet* positions,
+                   const RecordTest& test, bool invert);
+
+// For a RecordTest: passes each record of the lane whose key `test(lane, answers)` finds.
+template <typename Key, typename Test>
+void test_lane(const Lane<Key>& lane, uint8_t* answers, Test test) {
+  if (lane.size == 0) return;
+  uint8_t found[batch_capacity];
+  test(lane, found);
+  for (size_t i = 0; i < lane.size; ++i) answers[lane.records[i]] |= found[i];
+}
+
+}  // namespace hashcut

@@ -1,0 +1,88 @@
+// Numbers and short strings in raw memory.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace hashcut {
+
+static_assert(std::endian::native == std::endian::little, "hashcut runs on little-endian CPUs");
+
+// Keys and records lie in padded memory: this many bytes on either side may be read, and after a destination, written.
+inline constexpr size_t key_padding = 64;
+inline constexpr size_t longest_varint = 10;
+
+template <typename T>
+inline T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+template <typename T>
+inline void store(void* to, T value) {
+  std::memcpy(to, &value, sizeof(T));
+}
+
+inline uint64_t load_big_endian(const void* from) { return __builtin_bswap64(load<uint64_t>(from)); }
+
+// Writes eight bytes, of which the first `width` (1 to 8) hold the value.
+inline char* put_big_endian(char* to, uint64_t value, unsigned width) {
+  store(to, __builtin_bswap64(value << (64 - 8 * width)));
+  return to + width;
+}
+
+inline uint64_t low_bits(size_t count) { return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1; }
+inline unsigned bytes_to_hold(uint64_t value) { return (static_cast<unsigned>(std::bit_width(value | 1)) + 7) / 8; }
+
+inline char* put_varint(char* to, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) *to++ = static_cast<char>(value | 0x80);
+  *to = static_cast<char>(value);
+  return to + 1;
+}
+
+inline uint64_t take_varint(const char*& from) {
+  uint64_t value = static_cast<uint8_t>(*from++);
+  if (value < 0x80) [[likely]]
+    return value;
+  value &= 0x7f;
+  for (unsigned shift = 7;; shift += 7) {
+    const uint64_t byte = static_cast<uint8_t>(*from++);
+    value |= (byte & 0x7f) << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+// A copy of fixed size does not branch on the length of a key, which no CPU can predict. Both sides are padded.
+inline char* put_padded(char* to, std::string_view text) {
+  if (text.size() <= key_padding) {
+    char block[key_padding];  // the padding of one side may overlap the other
+    std::memcpy(block, text.data(), key_padding);
+    std::memcpy(to, block, key_padding);
+  } else {
+    std::memcpy(to, text.data(), text.size());
+  }
+  return to + text.size();
+}
+
+inline std::string_view between(const char* begin, const char* end) {
+  return {begin, static_cast<size_t>(end - begin)};
+}
+
+// Writes `base` plus the index of each set bit, and up to three values of junk after them. Going four at a time
+// saves most of the mispredicted branches. Fast only inside vector kernels, where counting bits is an instruction.
+template <typename T>
+[[gnu::always_inline]] inline T* put_set_bits(T* to, uint64_t bits, T base) {
+  T* const end = to + __builtin_popcountll(bits);
+  do {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i, bits &= bits - 1) *to++ = base + static_cast<T>(std::countr_zero(bits));
+  } while (to < end);
+  return end;
+}
+
+}  // namespace hashcut

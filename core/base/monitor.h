@@ -1,0 +1,44 @@
+#pragma once
+
+#include <hashcut/base/resources.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+#include <string_view>
+
+namespace hashcut {
+
+// A running job's link to its caller: progress goes out, cancellation comes in. Thread-safe.
+class Monitor {
+ public:
+  explicit Monitor(const Resources& resources) : resources_(resources) {}
+
+  // Both throw if the job is cancelled. `total` is 0 when unknown.
+  void begin_phase(std::string_view name, uint64_t total);
+  void advance(uint64_t bytes);
+  // Reports at once, and keeps the measure of the phase in hand.
+  void rename_phase(std::string_view name);
+
+  double seconds() const;
+
+  // Temporary files never shrink while a job runs, so their sum is the peak.
+  std::atomic<uint64_t> temp_bytes = 0;
+  std::atomic<uint64_t> recuts = 0;
+  std::atomic<uint64_t> folds = 0;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void report();
+
+  const Resources& resources_;
+  const Clock::time_point start_ = Clock::now();
+  std::atomic<uint64_t> done_ = 0;
+  std::mutex reporting_;
+  Clock::time_point next_report_;
+  Progress progress_;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <hashcut/base/monitor.h>
+#include <hashcut/base/per_worker.h>
+#include <hashcut/emit/output.h>
+#include <hashcut/emit/result_writer.h>
+#include <hashcut/io/output_file.h>
+#include <hashcut/memory/plan.h>
+
+#include <optional>
+
+namespace hashcut {
+
+// A job's Output, with a ResultWriter for each worker.
+class Emitter {
+ public:
+  // `output` must outlive the emitter.
+  Emitter(const Output& output, const ResultStyle& style, const Plan& plan, Monitor& monitor);
+
+  ResultWriter& writer(unsigned worker) { return writers_.get(worker, destination_, buffer_size_); }
+
+  // Results are only counted, so their order does not matter.
+  bool discards() const { return destination_.discards(); }
+  const ResultStyle& style() const { return destination_.style; }
+
+  // What Result::share is a share of.
+  void set_total_count(double total) { destination_.total_count = total; }
+  // Sends every result to `receive` instead, with the part of `split` that it belongs to.
+  void route(unsigned parts, Destination::Receiver receive);
+
+  // Makes an output file appear, and returns the number of results.
+  uint64_t commit();
+
+ private:
+  std::optional<OutputFile> file_;
+  Destination destination_;
+  size_t buffer_size_;
+  PerWorker<ResultWriter> writers_;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,134 @@
+#include <hashcut/emit/result_writer.h>
+
+#include <hashcut/keys/print.h>
+#include <hashcut/keys/split_hash.h>
+
+#include <type_traits>
+
+namespace hashcut {
+
+ResultWriter::ResultWriter(Destination& destination, size_t buffer_size)
+    : destination_(destination), buffer_(buffer_size), end_(buffer_.data()) {
+  append_ = [this](std::string_view bytes) { append(bytes); };
+  if (destination_.terminal) {
+    append_ = [plain = append_](std::string_view bytes) { write_for_terminal(bytes, plain); };
+  }
+}
+
+void ResultWriter::set_turn(Turn* turn) {
+  if (end_ != buffer_.data()) flush();
+  turn_ = turn;
+}
+
+void ResultWriter::write_keys(const Entries<Number>& entries) { write_each(entries); }
+
+void ResultWriter::write_keys(const Entries<Bytes>& entries) { write_each(entries); }
+
+template <typename Key>
+void ResultWriter::write_each(const Entries<Key>& entries) {
+  results_ += entries.size;
+  if (destination_.discards()) return;
+  // Without a turn, a flush in the middle of a result keeps the other writers out until the batch is written.
+  std::unique_lock lock(destination_.mutex, std::defer_lock);
+  lock_ = turn_ == nullptr ? &lock : nullptr;
+
+  const ResultStyle style = destination_.style;
+  const bool typed = style.keys.type != KeyType::text;
+  const bool plain = destination_.file != nullptr && !destination_.json && !destination_.terminal;
+  size_t done = 0;
+  if constexpr (std::is_same_v<Key, Number>) {
+    if (plain && !style.counts) {
+      if (room() < entries.size * longest_printed_key) flush();
+      end_ = print_lines(end_, entries, style.keys, style.terminator);
+      done = entries.size;
+    }
+  }
+  char printed[longest_printed_key + 2 * key_padding];
+  for (size_t i = done; i < entries.size; ++i) {
+    const Key key = entries.keys[i];
+    Bytes text;
+    if constexpr (std::is_same_v<Key, Bytes>) text = key;
+    if (plain && text.size() + 2 * longest_printed_key <= room() &&
+        (typed || !style.may_break_lines || !breaks_line(text, style.terminator))) {
+      char* to = end_;
+      if (style.counts) {
+        to = print_unsigned(to, entries.count(i));
+        *to++ = '\t';
+      }
+      to = typed ? print_key(to, key, style.keys) : put_padded(to, text);
+      *to = style.terminator;
+      end_ = to + 1;
+      continue;
+    }
+    if constexpr (std::is_same_v<Key, Number>) text = put_key(printed, key, style.keys.type);
+    const unsigned part = destination_.parts == 0 ? 0 : part_of(text, destination_.parts);
+    if (typed) text = between(printed, print_key(printed, key, style.keys));
+    write_key(text, style.counts ? entries.count(i) : 0, part);
+  }
+  if (lock.owns_lock()) flush();
+  lock_ = nullptr;
+}
+
+void ResultWriter::write_key(std::string_view text, uint64_t count, unsigned part) {
+  if (destination_.receive) {
+    put_frame({.count = count, .part = part}, text);
+  } else {
+    (destination_.json ? write_json_line : write_plain_line)(text, count, destination_.style, append_);
+  }
+}
+
+void ResultWriter::write_record(std::string_view record, unsigned part) {
+  ++results_;
+  if (destination_.file != nullptr && !destination_.terminal && record.size() <= room()) {
+    end_ = put_padded(end_, record);
+  } else {
+    write_whole(record, part, false);
+  }
+}
+
+void ResultWriter::write_header(std::string_view header) { write_whole(header, 0, true); }
+
+void ResultWriter::write_whole(std::string_view text, unsigned part, bool is_header) {
+  if (destination_.receive) {
+    put_frame({.part = part, .is_header = is_header}, text);
+  } else if (destination_.file != nullptr) {
+    append_(text);
+  }
+}
+
+void ResultWriter::put_frame(Frame frame, std::string_view text) {
+  frame.size = static_cast<uint32_t>(text.size());
+  if (sizeof(Frame) + text.size() > room()) flush();
+  if (sizeof(Frame) + text.size() > room()) return deliver(frame, text);
+  store(end_, frame);
+  end_ += sizeof(Frame) + text.copy(end_ + sizeof(Frame), text.size());
+}
+
+void ResultWriter::append(std::string_view bytes) {
+  for (;; flush()) {
+    const size_t copied = bytes.copy(end_, room());
+    end_ += copied;
+    bytes.remove_prefix(copied);
+    if (bytes.empty()) return;
+  }
+}
+
+void ResultWriter::flush() {
+  if (turn_ != nullptr) turn_->wait();
+  if (lock_ != nullptr && !lock_->owns_lock()) lock_->lock();
+  if (!std::exchange(destination_.started, true)) destination_.monitor.rename_phase("writing");
+  std::string_view rest = between(buffer_.data(), std::exchange(end_, buffer_.data()));
+  if (!destination_.receive) return destination_.file->write(rest);
+  while (!rest.empty()) {
+    const auto frame = load<Frame>(rest.data());
+    deliver(frame, rest.substr(sizeof(Frame), frame.size));
+    rest.remove_prefix(sizeof(Frame) + frame.size);
+  }
+}
+
+void ResultWriter::deliver(Frame frame, std::string_view text) const {
+  const double share = frame.count == 0 ? 0 : static_cast<double>(frame.count) / destination_.total_count;
+  destination_.receive({text, frame.count, share, frame.is_header != 0}, frame.part);
+}
+
+}  // namespace hashcut

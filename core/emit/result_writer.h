@@ -1,0 +1,82 @@
+#pragma once
+
+#include <hashcut/base/entries.h>
+#include <hashcut/base/monitor.h>
+#include <hashcut/base/turn.h>
+#include <hashcut/emit/line_format.h>
+#include <hashcut/emit/output.h>
+#include <hashcut/io/output_file.h>
+#include <hashcut/memory/buffer.h>
+
+#include <functional>
+#include <mutex>
+
+namespace hashcut {
+
+// What the writers of one job share.
+struct Destination {
+  using Receiver = std::function<void(const Result& result, unsigned part)>;
+
+  bool discards() const { return file == nullptr && !receive; }
+
+  ResultStyle style;
+  Monitor& monitor;
+  OutputFile* file = nullptr;
+  bool json = false;
+  bool terminal = false;
+  Receiver receive;
+  unsigned parts = 0;
+  double total_count = 0;
+
+  std::mutex mutex;
+  bool started = false;
+};
+
+// Formats one worker's results into a buffer, in parallel with the others. With a Turn, the buffer is written when
+// that turn comes; without, whenever it is full.
+class ResultWriter {
+ public:
+  ResultWriter(Destination& destination, size_t buffer_size);
+
+  // Writes what is buffered under the turn before.
+  void set_turn(Turn* turn);
+
+  void write_keys(const Entries<Number>& entries);
+  void write_keys(const Entries<Bytes>& entries);
+  // These need a turn. A record comes with its line ending, in padded memory.
+  void write_record(std::string_view record, unsigned part = 0);
+  void write_header(std::string_view header);
+
+  // For results that need not be looked at, because they are discarded.
+  void count_results(uint64_t count) { results_ += count; }
+  uint64_t results() const { return results_; }
+
+ private:
+  // How a result waits in the buffer for a Receiver; its text follows.
+  struct Frame {
+    uint64_t count;
+    uint32_t size;
+    uint32_t part : 31;
+    uint32_t is_header : 1;
+  };
+
+  template <typename Key>
+  void write_each(const Entries<Key>& entries);
+  void write_key(std::string_view text, uint64_t count, unsigned part);
+  void write_whole(std::string_view text, unsigned part, bool is_header);
+  void put_frame(Frame frame, std::string_view text);
+  void append(std::string_view bytes);
+  size_t room() const { return static_cast<size_t>(buffer_.data() + buffer_.size() - end_); }
+  void flush();
+  void deliver(Frame frame, std::string_view text) const;
+
+  Destination& destination_;
+  Buffer buffer_;
+  char* end_;
+  Append append_;  // escapes for a terminal
+  Turn* turn_ = nullptr;
+  std::unique_lock<std::mutex>* lock_ = nullptr;
+  uint64_t results_ = 0;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,86 @@
+// The part of Grouping that keeps buckets from growing with the length of the input. Now and then the scan pauses,
+// and buckets are reduced and written back, largest first, for as long as that makes them much smaller. Input with
+// few repeats pays only for the first few, and ever more rarely.
+#include <hashcut/group/grouping.h>
+
+#include <hashcut/group/hash_kernels.h>
+
+#include <atomic>
+#include <numeric>
+
+namespace hashcut {
+namespace {
+
+// `fold(worker, index)` changes `size(index)`.
+template <typename Size, typename Fold>
+void fold_while_it_pays(const Runtime& runtime, unsigned workers, size_t count, Size size, Fold fold) {
+  std::vector<size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater<>(), size);
+  std::atomic<bool> pays = true;
+  run_tasks(workers, count, [&](unsigned worker, size_t task) {
+    const uint64_t before = size(order[task]);
+    if (!pays || before == 0) return;
+    fold(worker, order[task]);
+    ++runtime.monitor.folds;
+    if (size(order[task]) > before / 2) pays = false;
+  });
+}
+
+}  // namespace
+
+uint64_t Grouping::Operand::written() const {
+  return numbers.written() + texts.written() + (ranges ? ranges->lists.written() : 0);
+}
+
+bool Grouping::wants_pause() const { return operands_.back().written() >= next_fold_; }
+
+uint64_t Grouping::operand_bytes() {
+  Operand& operand = operands_.back();
+  const uint64_t hashed = operand.numbers.buckets().bytes() + operand.texts.buckets().bytes();
+  return hashed + (operand.ranges ? operand.ranges->lists.buckets().bytes() + operand.ranges->bitmaps.bytes() : 0);
+}
+
+void Grouping::pause() {
+  Operand& operand = operands_.back();
+  const uint64_t before = operand_bytes();
+  fold_hashed(operand.numbers);
+  fold_hashed(operand.texts);
+  if (operand.ranges) fold_ranges(*operand.ranges);
+  const uint64_t after = operand_bytes();
+  // What has been folded is folded again next time, so it must be a small part of that work.
+  const uint64_t growth = after < before * 3 / 4 ? 2 * after : after;
+  const uint64_t half_pool = runtime_.plan.pool_bytes() / 2;
+  next_fold_ = operand.written() + std::max(growth, half_pool - std::min(half_pool, after));
+}
+
+template <typename Key>
+void Grouping::fold_hashed(HashCutter<Key>& lane) {
+  Buckets& buckets = lane.buckets();
+  HashKernels kernels(runtime_, buckets.longest(), HashKernels::wanted_by(lane));
+  const auto size = [&](size_t index) { return buckets[index].bytes; };
+  fold_while_it_pays(runtime_, kernels.workers(), buckets.size(), size, [&](unsigned worker, size_t index) {
+    Buckets folded(runtime_.pages, 1);
+    BucketWriter writer(folded, worker);
+    const auto write_back = [&](const KeyTable<Key>& table) {
+      static constexpr uint64_t no_hashes[batch_capacity] = {};
+      table.for_each(0, UINT64_MAX,
+                     [&](const Entries<Key>& entries) { write_entries(writer, lane.format(), entries, no_hashes, 0); });
+    };
+    const BucketInput input{&buckets[index], lane.format()};
+    kernels.reducer<Key>(worker).reduce({&input, 1}, {write_back});
+    writer.close();
+    buckets.swap(index, folded[0]);
+  });
+}
+
+void Grouping::fold_ranges(Ranges& ranges) {
+  const unsigned workers = runtime_.plan.workers_with(RangeReducer::memory_for(runtime_.plan));
+  PerWorker<RangeReducer> reducers(workers);
+  const auto size = [&](size_t range) { return ranges.bytes(range); };
+  fold_while_it_pays(runtime_, workers, runtime_.plan.range_count(), size, [&](unsigned worker, size_t range) {
+    reducers.get(worker, runtime_, query_, worker).fold(ranges, range);
+  });
+}
+
+}  // namespace hashcut

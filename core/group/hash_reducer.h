@@ -1,0 +1,47 @@
+#pragma once
+
+#include <hashcut/group/entry_codec.h>
+#include <hashcut/sets/key_table.h>
+#include <hashcut/spill/bucket_reader.h>
+
+#include <functional>
+#include <span>
+
+namespace hashcut {
+
+struct BucketInput {
+  Bucket* bucket;
+  EntryFormat format;
+};
+
+// The kernel for hash buckets. The first operand's bucket goes into a table, and the others' look their keys up in it.
+// Repeats take no room, so a bucket of any size is just counted if its distinct keys fit. Keys that do not fit are
+// cut again with a new seed, as are the other operands' keys that the table lacks. One worker's.
+template <typename Key>
+class HashReducer {
+ public:
+  struct Outlet {
+    // With several operands, a key's count is how many of the others in a row hold it.
+    std::function<void(const KeyTable<Key>&)> take_table;
+    // If set, it gets each of the other operands' entries whose key the first holds.
+    std::function<void(const Entries<Key>&)> take_matches;
+  };
+
+  // `memory` is padded, and at least twice the longest key.
+  HashReducer(const Runtime& runtime, unsigned worker, BucketReader& reader, std::span<char> memory);
+
+  // Empties the buckets.
+  void reduce(std::span<const BucketInput> operands, const Outlet& outlet);
+
+ private:
+  size_t look_up(const Entries<Key>& entries, const uint64_t* hashes, size_t operand, const Outlet& outlet,
+                 uint16_t* missing);
+
+  const Runtime runtime_;
+  const unsigned worker_;
+  BucketReader& reader_;
+  const std::span<char> memory_;
+  KeyTable<Key> table_;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,75 @@
+// Vector code that the kernels share: 64 bytes of text at a time, as bit masks. Highway includes this file once for
+// each instruction set, hence the unusual guard.
+#if defined(HASHCUT_KEYS_BLOCK_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HASHCUT_KEYS_BLOCK_H
+#undef HASHCUT_KEYS_BLOCK_H
+#else
+#define HASHCUT_KEYS_BLOCK_H
+#endif
+
+#include <hashcut/base/bytes.h>
+#include <hashcut/keys/lines.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace hashcut::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename Tag, typename Mask>
+HWY_INLINE uint64_t bits_of(Tag tag, Mask mask) {
+  uint8_t bytes[8] = {};
+  hn::StoreMaskBits(tag, mask, bytes);
+  return load<uint64_t>(bytes);
+}
+
+// Bit i is set if block[i] is `byte`.
+HWY_INLINE uint64_t bytes_equal(const char* block, char byte) {
+  const hn::CappedTag<uint8_t, 64> tag;
+  const auto wanted = hn::Set(tag, static_cast<uint8_t>(byte));
+  uint64_t bits = 0;
+  for (size_t i = 0; i < 64; i += hn::Lanes(tag)) {
+    bits |= bits_of(tag, hn::Eq(hn::LoadU(tag, reinterpret_cast<const uint8_t*>(block) + i), wanted)) << i;
+  }
+  return bits;
+}
+
+// Bit i is the parity of bits 0 to i.
+HWY_INLINE uint64_t running_parity(uint64_t bits) {
+#if HWY_TARGET != HWY_SCALAR
+  const hn::Full128<uint64_t> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~uint64_t{0})));
+#else
+  for (unsigned shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+#endif
+}
+
+struct QuotedBlock {
+  uint64_t inside;       // from each opening quote up to its closing one
+  uint64_t after_close;  // the byte after a closing quote, unless that is a quote again
+};
+
+// CSV quoting without a branch for each byte: quotes alternate between opening and closing. One that would open in
+// the middle of a field is text, which is rare, so it is struck out and the parity taken again.
+HWY_INLINE QuotedBlock follow_quotes(uint64_t quotes, uint64_t field_ends, QuoteState& state) {
+  for (;;) {
+    const uint64_t inside = running_parity(quotes) ^ state.inside;
+    const uint64_t closing = quotes & ~inside;
+    const uint64_t after_close = closing << 1 | state.after_close;
+    const uint64_t strays = quotes & inside & ~(field_ends << 1 | state.at_field_start | after_close);
+    if (strays != 0) [[unlikely]] {
+      quotes ^= strays & -strays;
+      continue;
+    }
+    state.inside = -(inside >> 63);
+    state.after_close = closing >> 63;
+    state.at_field_start = field_ends >> 63;
+    return {inside, after_close & ~quotes};
+  }
+}
+
+}  // namespace hashcut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

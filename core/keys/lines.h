@@ -1,0 +1,33 @@
+// Finding where records end. The text is padded, and shorter than 4 GiB.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace hashcut {
+
+// What one block of 64 bytes tells the next about CSV quotes.
+struct QuoteState {
+  uint64_t inside = 0;  // all ones or none
+  uint64_t after_close = 0;
+  uint64_t at_field_start = 1;
+};
+
+// Walks a text that starts with a record, and lists the offsets of the terminators that end one.
+struct RecordEnds {
+  char terminator = '\n';
+  std::optional<char> csv_separator;  // with it, terminators inside quotes end nothing
+
+  size_t offset = 0;
+  QuoteState quotes;
+  std::optional<size_t> text_after_quote;  // the first place where a closing quote does not end its field
+
+  // Fills `ends`, which has room for batch_capacity, and returns how many; 0 at the end of the text.
+  size_t next(std::string_view text, uint32_t* ends);
+};
+
+size_t count_bytes(std::string_view text, char byte);
+
+}  // namespace hashcut

@@ -1,0 +1,89 @@
+#include <hashcut/keys/print.h>
+
+#include <array>
+#include <charconv>
+
+namespace hashcut {
+namespace {
+
+struct Octet {
+  char text[4];  // with its dot
+  uint32_t size;
+};
+
+constexpr auto octets = [] {
+  std::array<Octet, 256> table{};
+  for (unsigned value = 0; value < 256; ++value) {
+    Octet& octet = table[value];
+    for (const unsigned place : {100U, 10U, 1U}) {
+      if (value >= place || place == 1) octet.text[octet.size++] = static_cast<char>('0' + value / place % 10);
+    }
+    octet.text[octet.size++] = '.';
+  }
+  return table;
+}();
+
+char* print_quad(char* to, uint32_t quad) {
+  for (const unsigned shift : {24U, 16U, 8U, 0U}) {
+    const Octet& octet = octets[quad >> shift & 0xff];
+    std::memcpy(to, octet.text, sizeof(octet.text));
+    to += octet.size;
+  }
+  return to - 1;
+}
+
+char* print_prefix(char* to, unsigned prefix) {
+  *to = '/';
+  return print_unsigned(to + 1, prefix);
+}
+
+}  // namespace
+
+char* print_address(char* to, Address address) {
+  if (address.is_v4()) return print_quad(to, static_cast<uint32_t>(address.bits));
+  const auto group = [&](int i) { return static_cast<uint16_t>(address.bits >> (112 - 16 * i)); };
+  // The first of the longest runs of two or more zero groups becomes `::`.
+  int gap = -1, gap_size = 1;
+  for (int i = 0, run = 0; i < 8; ++i) {
+    run = group(i) == 0 ? run + 1 : 0;
+    if (run > gap_size) gap = i - run + 1, gap_size = run;
+  }
+  for (int i = 0; i < 8; ++i) {
+    if (i == gap) {
+      *to++ = ':';
+      i += gap_size - 1;
+      if (i == 7) *to++ = ':';
+      continue;
+    }
+    if (i > 0) *to++ = ':';
+    to = std::to_chars(to, to + 4, group(i), 16).ptr;
+  }
+  return to;
+}
+
+char* print_key(char* to, Bytes key, const KeyOptions& options) {
+  if (options.type == KeyType::integer) return print_integer(to, integer_of(key));
+  const Address address = address_of(key);
+  to = print_address(to, address);
+  if (is_range(key)) return print_prefix(to, range_of(key).prefix);
+  return options.mask ? print_prefix(to, address.is_v4() ? options.mask->v4 : options.mask->v6) : to;
+}
+
+char* print_key(char* to, Number key, const KeyOptions& options) {
+  if (options.type == KeyType::integer) return print_integer(to, integer_of(key));
+  to = print_quad(to, static_cast<uint32_t>(key));
+  return options.mask ? print_prefix(to, options.mask->v4) : to;
+}
+
+[[gnu::flatten]] char* print_lines(char* to, const Entries<Number>& numbers, const KeyOptions& options,
+                                   char terminator) {
+  // Copies, which the compiler need not read again after each byte that is written.
+  const KeyOptions local_options = options;
+  for (const Number number : std::span(numbers.keys, numbers.size)) {
+    to = print_key(to, number, local_options);
+    *to++ = terminator;
+  }
+  return to;
+}
+
+}  // namespace hashcut

@@ -1,0 +1,133 @@
+#include <hashcut/memory/plan.h>
+
+#include <fmt/format.h>
+#include <hashcut/base/error.h>
+#include <hashcut/base/resources.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace hashcut {
+namespace {
+
+constexpr uint64_t program_memory = 7 * mebibyte;     // code, libraries and small allocations
+constexpr uint64_t stream_memory = 320 * kibibyte;    // gzip and iconv state
+constexpr uint64_t worker_overhead = 256 * kibibyte;  // stack, batches, cursors and staging
+constexpr uint64_t bucket_overhead = 96;
+constexpr uint64_t part_overhead = 8 * kibibyte;
+constexpr uint64_t largest_pool = 1024 * gibibyte;
+constexpr unsigned most_decoders = 8;  // with the spill files, this keeps a job under 32 descriptors
+
+// Ways to cut, best first. Spilling small pages is slow, and so is a bucket that outgrows the CPU's cache; but open
+// pages hold little data, so the best ways are taken only while they leave most of the pool free.
+struct Cut {
+  size_t page_kib;
+  size_t fan_out;
+  unsigned range_bits;
+  double pool_share;
+};
+constexpr Cut cuts[] = {{64, 1024, 22, 0.3}, {32, 1024, 22, 0.5}, {16, 1024, 22, 0.5}, {16, 512, 23, 0.7},
+                        {16, 256, 24, 0.9},  {8, 256, 24, 0.9},   {8, 128, 24, 0.9},   {8, 64, 24, 0.9},
+                        {4, 64, 24, 0.9},    {4, 32, 24, 0.9}};
+
+uint64_t above(uint64_t value, uint64_t floor) { return value > floor ? value - floor : 0; }
+
+// The shares that do not depend on the threads. Returns what is left.
+uint64_t plan_shares(const Needs& needs, Plan& plan) {
+  plan.needs = needs;
+  const uint64_t memory = needs.memory;
+  plan.workspace = memory / 4;
+  plan.record_limit = std::min(memory / 16, gibibyte);
+  plan.json_limit = std::min<uint64_t>(plan.record_limit, plan.workspace / 12);
+  plan.regex_memory = std::clamp(memory / 256, 192 * kibibyte, 8 * mebibyte);
+  if (needs.resident) plan.resident = above(memory, 14 * mebibyte) * 3 / 8;
+  if (needs.copies_pipes) plan.pipe_memory = memory / 128;
+  if (needs.codecs) {
+    const uint64_t widest_usual_window = 136 * mebibyte;
+    plan.codec_memory = std::min(above(memory, 18 * mebibyte) * (needs.resident ? 2 : 3) / 10,
+                                 std::max(widest_usual_window, memory / 8));
+  }
+  return above(memory,
+               program_memory + needs.fixed + plan.workspace + plan.resident + plan.pipe_memory + plan.codec_memory);
+}
+
+// Returns what is left for buckets.
+uint64_t plan_workers(const Needs& needs, uint64_t free, Plan& plan) {
+  const uint64_t share = free / plan.threads;
+  plan.chunk = share >= 8 * mebibyte ? 256 * kibibyte : 128 * kibibyte;
+  plan.front_table =
+      std::clamp(std::min(share / 16, needs.input_bytes.value_or(share) / 4), 64 * kibibyte, 4 * mebibyte);
+  plan.output_buffer = std::clamp(share / 16, 64 * kibibyte, 4 * mebibyte);
+  const uint64_t chunk_and_scratch = plan.chunk * 5 / 2;
+  const uint64_t worker = worker_overhead + chunk_and_scratch + plan.front_table * (1 + needs.two_cuts) +
+                          plan.output_buffer + needs.parts * part_overhead + needs.patterns * 4 * plan.regex_memory +
+                          (needs.json ? plan.chunk * 4 : 0);
+  // Several decoders share the allowance only if each keeps enough for any usual archive.
+  const uint64_t affordable = needs.codecs ? plan.codec_memory / (136 * mebibyte) : share / (2 * mebibyte);
+  plan.decoders = static_cast<unsigned>(
+      std::max<uint64_t>(1, std::min<uint64_t>({affordable, needs.files, plan.threads, most_decoders})));
+  plan.codec_memory /= plan.decoders;
+  return above(free, plan.threads * worker + plan.decoders * (stream_memory + plan.chunk));
+}
+
+bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, Plan& plan) {
+  const uint64_t input = needs.input_bytes.value_or(UINT64_MAX / 2);
+  plan.page_size = cut.page_kib * kibibyte;
+  plan.fan_out = std::clamp<uint64_t>(std::bit_ceil(input / (512 * kibibyte)), 8, cut.fan_out);
+  plan.recut_fan_out = std::max<size_t>(16, plan.fan_out / 4);
+  plan.range_bits = !needs.ranges ? 0 : input < 16 * mebibyte ? 24 : cut.range_bits;
+
+  const size_t buckets = (needs.operands + 2) * 2 * (plan.fan_out + plan.range_count());
+  const uint64_t pool = above(free, buckets * bucket_overhead + plan.threads * plan.page_size);
+  plan.pool_pages = std::min(pool, largest_pool) / plan.page_size;
+  // A scan fills a page in each lane; so do two sorters later. Cutting again and reading come on top.
+  const size_t lanes = plan.fan_out + std::max(plan.range_count(), needs.two_cuts ? plan.fan_out : 0);
+  const size_t open_pages = plan.threads * (lanes + plan.recut_fan_out + 8);
+  // Until the first round of pages has filled, most of each is untouched, and huge pages would be a waste.
+  plan.small_pool_pages = needs.input_bytes.value_or(0) >= 256 * mebibyte ? 0 : plan.threads * lanes;
+  return static_cast<double>(open_pages) <= cut.pool_share * static_cast<double>(plan.pool_pages);
+}
+
+std::optional<Plan> try_plan(Needs needs) {
+  Plan shares;
+  const uint64_t free = plan_shares(needs, shares);
+  // Past two, a thread is worth less than the memory that it takes from the others.
+  uint64_t threads = std::min<uint64_t>(needs.threads, std::max<uint64_t>(2, free / (6 * mebibyte)));
+  if (needs.input_bytes) threads = std::min(threads, 1 + *needs.input_bytes / (2 * mebibyte));
+  for (; threads > 0; --threads) {
+    Plan plan = shares;
+    plan.threads = static_cast<unsigned>(threads);
+    const uint64_t for_buckets = plan_workers(needs, free, plan);
+    for (const Cut& cut : cuts) {
+      if ((threads == 1 || cut.page_kib >= 8) && plan_buckets(needs, for_buckets, cut, plan)) return plan;
+    }
+  }
+  if (!needs.ranges) return std::nullopt;
+  needs.ranges = false;
+  return try_plan(needs);
+}
+
+}  // namespace
+
+unsigned Plan::workers_with(uint64_t bytes) const {
+  return static_cast<unsigned>(std::clamp<uint64_t>(workspace / std::max<uint64_t>(bytes, 1), 1, threads));
+}
+
+Plan make_plan(const Needs& needs) {
+  if (const auto plan = try_plan(needs)) return *plan;
+  throw Error(fmt::format("these files and options need more memory; use {}",
+                          budget_advice(needs, [](const Plan&) { return true; })));
+}
+
+std::string budget_advice(Needs needs, const std::function<bool(const Plan&)>& enough) {
+  while (needs.memory < 1024 * largest_pool) {
+    const uint64_t step = std::bit_floor(needs.memory) / 2;
+    needs.memory += step - needs.memory % step;
+    if (const auto plan = try_plan(needs); !plan || !enough(*plan)) continue;
+    return needs.memory % gibibyte == 0 ? fmt::format("--memory {}G", needs.memory / gibibyte)
+                                        : fmt::format("--memory {}M", needs.memory / mebibyte);
+  }
+  return "smaller input, as no --memory is enough";
+}
+
+}  // namespace hashcut

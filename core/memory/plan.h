@@ -1,0 +1,74 @@
+// How the budget is spent. Every large allocation of a job is sized by one of these numbers, so staying inside the
+// budget is arithmetic that is done once, before the first byte is read.
+//
+//     | program | fixed | decoders | resident | workers | workspace | page pool |
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace hashcut {
+
+// Numbers lie below this: integers from -2^31 to 2^32 - 1, moved up by 2^31.
+inline constexpr uint64_t number_space = uint64_t{3} << 31;
+
+struct Needs {
+  uint64_t memory = 0;
+  unsigned threads = 1;
+  std::optional<uint64_t> input_bytes;  // of the largest operand; unknown for pipes and archives
+  size_t operands = 1;
+  size_t files = 1;       // in the operand that has most
+  uint64_t fixed = 0;     // file lists, the output's encoder
+  bool codecs = false;    // an input may be zstd, xz or bzip2
+  bool ranges = false;    // bitmaps would answer the question
+  bool resident = false;  // a set or filter would like to stay in memory during a scan
+  bool two_cuts = false;  // two rows of buckets are filled by hash at once, as for the two lanes of typed keys
+  bool copies_pipes = false;
+  bool json = false;
+  size_t patterns = 0;  // regular expressions
+  size_t parts = 0;     // selected from each record
+};
+
+struct Plan {
+  Needs needs;
+  unsigned threads = 1;
+
+  // Scanning. All but the first three are for each worker.
+  unsigned decoders = 1;      // files that are open as streams at once
+  uint64_t codec_memory = 0;  // for each of them
+  uint64_t pipe_memory = 0;   // piped input up to this size is copied to memory rather than to disk
+  size_t record_limit = 0;
+  size_t json_limit = 0;
+  size_t chunk = 0;
+  size_t regex_memory = 0;
+  size_t front_table = 0;  // for each lane
+  size_t output_buffer = 0;
+
+  // A function of the budget alone, because it decides approximate results.
+  uint64_t resident = 0;
+  // Holds one oversized record during a scan, and otherwise the tables, bitmaps and sort arrays of all workers.
+  uint64_t workspace = 0;
+
+  size_t page_size = 0;
+  size_t pool_pages = 0;
+  size_t small_pool_pages = 0;  // those after them are huge pages
+  size_t fan_out = 0;           // a power of two, as is the next
+  size_t recut_fan_out = 0;
+  unsigned range_bits = 0;  // a range holds 2^range_bits numbers; 0: no bitmaps
+
+  uint64_t pool_bytes() const { return uint64_t{page_size} * pool_pages; }
+  size_t range_count() const { return range_bits == 0 ? 0 : number_space >> range_bits; }
+  // How many workers the workspace holds if each needs `bytes`; at least one.
+  unsigned workers_with(uint64_t bytes) const;
+};
+
+// Throws an Error that names a budget that works if this one does not.
+Plan make_plan(const Needs& needs);
+
+// "--memory 48M", for the least round budget above that of `needs` whose plan is `enough`.
+std::string budget_advice(Needs needs, const std::function<bool(const Plan&)>& enough);
+
+}  // namespace hashcut

@@ -1,0 +1,37 @@
+#include <hashcut/probe/distinct_sketch.h>
+
+#include <hashcut/sort/vector_sort.h>
+
+#include <algorithm>
+
+namespace hashcut {
+namespace {
+
+constexpr size_t kept = 8192;
+
+}  // namespace
+
+void DistinctSketch::add(std::span<const uint64_t> hashes) {
+  smallest_.reserve(2 * kept);
+  for (const uint64_t hash : hashes) {
+    if (hash > bound_) continue;
+    smallest_.push_back(hash);
+    if (smallest_.size() == 2 * kept) trim();
+  }
+}
+
+void DistinctSketch::trim() {
+  vector_sort(smallest_);
+  smallest_.erase(std::unique(smallest_.begin(), smallest_.end()), smallest_.end());
+  if (smallest_.size() < kept) return;
+  smallest_.resize(kept);
+  bound_ = smallest_.back();
+}
+
+uint64_t DistinctSketch::count() {
+  trim();
+  if (smallest_.size() < kept) return smallest_.size();
+  return static_cast<uint64_t>(1.022 * kept * 0x1p64 / static_cast<double>(bound_));
+}
+
+}  // namespace hashcut

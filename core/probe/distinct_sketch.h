@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace hashcut {
+
+// Tells how many distinct hashes there are from the smallest few thousand. The answer depends on the set alone, not on
+// order or threads, so a filter has the same size on every run.
+class DistinctSketch {
+ public:
+  void add(std::span<const uint64_t> hashes);
+  void add(const DistinctSketch& other) { add(other.smallest_); }
+
+  // Exact for a small set, and otherwise rounded up by twice its standard error of 1.1%.
+  uint64_t count();
+
+ private:
+  void trim();
+
+  std::vector<uint64_t> smallest_;
+  uint64_t bound_ = UINT64_MAX;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <hashcut/group/grouping.h>
+#include <hashcut/probe/distinct_sketch.h>
+#include <hashcut/probe/filter_slices.h>
+
+namespace hashcut {
+
+// The keys that are to go into a filter, kept as their hashes until it is known how many they are.
+class FilterHashes : public ScanConsumer {
+ public:
+  // With `counts`, a key is inserted or removed once for each of its records.
+  FilterHashes(const Runtime& runtime, KeyType type, bool counts);
+
+  void take(unsigned worker, const KeyBatch& batch) override;
+  void add(unsigned worker, const Entries<Bytes>& entries);
+  bool wants_pause() const override { return grouping_.wants_pause(); }
+  void pause() override { grouping_.pause(); }
+  // When all has been added.
+  void close();
+
+  uint64_t distinct() const { return distinct_; }
+  // These may be called for any number of windows and filters, while nobody writes to buckets.
+  void insert_into(FilterWindow& window);
+  void remove_from(FilterWindow& window);
+
+ private:
+  template <typename Key>
+  void add_keys(unsigned worker, const Entries<Key>& entries);
+  void apply(const FilterWindow& window, const std::function<void(std::span<const uint64_t>)>& change);
+
+  const Runtime runtime_;
+  const KeyType type_;
+  Grouping grouping_;
+  PerWorker<DistinctSketch> sketches_;
+  uint64_t distinct_ = 0;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <hashcut/scan/input.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hashcut {
+
+// The options for one operand, checked, with what follows from them.
+struct RecordFormat {
+  struct Part {
+    std::string name;          // a column or a JSON path
+    std::optional<int> field;  // if it is given by number; 0 is the whole record
+  };
+
+  // Throws a usage error if the options contradict each other.
+  RecordFormat(const Operand& operand, RecordOptions record_options, const KeyOptions& key_options);
+
+  bool is(Selector::Kind kind) const { return selector.kind == kind; }
+  bool has_counts() const { return records.weight || records.counted; }
+  size_t binary_width() const;
+  // In a W3C log, `#` lines are then headers and comments.
+  bool looks_inside_records() const;
+  size_t pattern_count() const { return is(Selector::Kind::regex) + match.has_value() + records.exclude.size(); }
+  bool keys_may_break_lines() const { return csv || is(Selector::Kind::json) || records.counted; }
+
+  RecordOptions records;
+  KeyOptions keys;
+  Selector selector;
+  std::optional<std::string> match;
+  char terminator;
+
+  // What is taken from each record: the parts of the key, then one for each condition, then the weight.
+  std::vector<Part> parts;
+  size_t key_parts = 0;
+  bool named_columns = false;
+  bool csv = false;      // unless the file turns out to be a W3C log
+  bool is_list = false;  // the LIST of `filter`
+};
+
+// The type that the options imply.
+KeyOptions settle_key_options(KeyOptions keys, const RecordOptions& records);
+
+}  // namespace hashcut

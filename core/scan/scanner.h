@@ -1,0 +1,49 @@
+#pragma once
+
+#include <hashcut/base/monitor.h>
+#include <hashcut/base/statistics.h>
+#include <hashcut/memory/plan.h>
+#include <hashcut/scan/input_files.h>
+#include <hashcut/scan/key_batch.h>
+#include <hashcut/scan/record_format.h>
+#include <hashcut/scan/record_reader.h>
+
+namespace hashcut {
+
+// Turns one operand into batches of keys, on all the workers of a plan.
+class Scanner {
+ public:
+  // The list of files may take `memory`.
+  Scanner(RecordFormat format, const std::vector<std::string>& paths, uint64_t memory);
+  Scanner(const Scanner&) = delete;
+
+  const RecordFormat& format() const { return format_; }
+  InputFiles& files() { return files_; }
+  void add_needs(Needs& needs) const;
+
+  // Of several errors, the earliest in the input is thrown. A second scan needs regular files, and fails if they
+  // have changed.
+  void scan(const Plan& plan, Monitor& monitor, ScanMode mode, ScanConsumer& consumer);
+
+  // The bytes that any position fits in.
+  unsigned position_width() const;
+
+  // After a scan:
+  uint64_t bytes() const { return bytes_; }
+  const Tally& tally() const { return *tally_; }
+  void report(Statistics& statistics) const;
+
+ private:
+  class Pass;
+
+  std::string describe(size_t file, Place place) const;
+  void check_patterns(const Plan& plan) const;
+
+  RecordFormat format_;
+  InputFiles files_;
+  uint64_t bytes_ = 0;
+  std::optional<Tally> tally_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace hashcut

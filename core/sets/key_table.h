@@ -1,0 +1,59 @@
+// A hash table that lives in memory given to it and never grows. Slots are four bytes, so they stay in the CPU's
+// cache: some bits of the hash, and where the key's row is. Rows lie in the order of arrival.
+//
+//     | slots ... | count | position, if tracked | number, or size and bytes | count | ...
+#pragma once
+
+#include <hashcut/base/entries.h>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace hashcut {
+
+// Full keys are compared. `find` is thread-safe, the rest is not.
+template <typename Key>
+class KeyTable {
+ public:
+  static constexpr uint64_t most_memory = uint64_t{1} << 33;
+
+  // The memory that surely holds `keys` keys of `key_bytes` bytes in all.
+  static uint64_t memory_for(uint64_t keys, uint64_t key_bytes, bool positions);
+
+  // Empties the table, and shares out `memory`, which is padded, for keys like those. It touches no more than
+  // memory_for them. Any one key of up to half the memory fits.
+  void reset(std::span<char> memory, uint64_t keys, uint64_t key_bytes, bool positions);
+
+  // Adds each entry's count, or `default_count` if there are none, and keeps the least position. Once a key has not
+  // fitted, no new key is taken, so a key is either wholly in the table or not at all. The entries that were left
+  // out are listed in `left_out`; returns how many.
+  size_t merge(const Entries<Key>& entries, const uint64_t* hashes, uint64_t default_count, uint16_t* left_out);
+
+  // The count of each key, which the caller may change, or null.
+  void find(const Entries<Key>& entries, const uint64_t* hashes, uint64_t** counts) const;
+
+  // The keys whose count is from `least` to `most`.
+  void for_each(uint64_t least, uint64_t most, const std::function<void(const Entries<Key>&)>& visit) const;
+
+  size_t size() const { return size_; }
+  bool is_full() const { return size_ == most_keys_; }
+
+ private:
+  struct Layout {
+    uint32_t* slots = nullptr;
+    uint64_t slot_count = 0;
+    uint64_t* rows = nullptr;
+    unsigned row_bits = 0;  // a slot's low bits are a word offset into `rows`; 0 is an empty slot
+    size_t key_word = 0;    // within a row
+  };
+
+  static uint32_t* probe(const Layout& layout, Key key, uint64_t hash);
+  void prefetch(const uint64_t* hashes, size_t count) const;
+
+  Layout layout_;
+  size_t size_ = 0, most_keys_ = 0;
+  size_t used_words_ = 0, most_words_ = 0;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <hashcut/memory/buffer.h>
+#include <hashcut/spill/runtime.h>
+
+#include <functional>
+#include <string_view>
+
+namespace hashcut {
+
+// Gives a bucket's contents as runs of whole entries, in padded memory and in no useful order. It takes a page, plus
+// the longest entry if that is larger. One for each worker.
+class BucketReader {
+ public:
+  using Visit = std::function<void(std::string_view entries)>;
+
+  explicit BucketReader(const Runtime& runtime);
+
+  // Empties the bucket. Several readers may share the work.
+  void drain(Bucket& bucket, const Visit& visit);
+  // Leaves the bucket as it is. Its pages cannot spill meanwhile, so nobody may be writing to any bucket.
+  void peek(Bucket& bucket, const Visit& visit);
+
+ private:
+  template <typename Next>
+  std::string_view assemble(Page* page, Next next);
+  void release(Page* page);
+
+  PageStore& store_;
+  Monitor& monitor_;
+  Buffer spare_;
+  Buffer long_entry_;
+};
+
+}  // namespace hashcut

@@ -1,0 +1,184 @@
+// The jobs that put keys into a filter file or take them out. Each writes a new file, a window at a time.
+#include <hashcut/jobs/bloom.h>
+
+#include <fmt/format.h>
+#include <hashcut/base/text.h>
+#include <hashcut/filter_file/filter_lock.h>
+#include <hashcut/filter_file/filter_reader.h>
+#include <hashcut/filter_file/filter_writer.h>
+#include <hashcut/jobs/key_job.h>
+#include <hashcut/jobs/stored_filter.h>
+#include <hashcut/probe/filter_hashes.h>
+#include <hashcut/probe/filter_questions.h>
+
+namespace hashcut {
+namespace {
+
+// Below it, a blocked filter is much larger than a classic one.
+constexpr double least_blocked_fpr = 0.0001;
+
+// Keys are read before the filter is locked, so that a slow pipe keeps no other writer waiting.
+class KeysForFilter {
+ public:
+  KeysForFilter(const BloomOptions& options, const KeyOptions& keys) : engine(options.resources) {
+    refuse_weight(options.records);
+    engine.add_operands({&options.input, 1}, options.records, keys);
+    engine.needs().resident = true;
+    engine.needs().two_cuts = true;
+    engine.start({}, Engine::Results::keys);
+  }
+
+  FilterHashes& read(FilterLayout layout) {
+    hashes_.emplace(engine.runtime(), engine.operand(0).format().keys.type, layout == FilterLayout::counting);
+    engine.scan(0, *hashes_);
+    hashes_->close();
+    return *hashes_;
+  }
+
+  Engine engine;
+
+ private:
+  std::optional<FilterHashes> hashes_;
+};
+
+// Writes what `change` makes of each window, and returns the fill.
+FilterFill write_filter(const Runtime& runtime, const FilterShape& shape, FilterWriter& writer,
+                        const std::function<void(FilterWindow&)>& change) {
+  runtime.monitor.begin_phase("building", shape.bytes());
+  FilterFill fill;
+  for_each_window(runtime.plan, shape, [&](FilterWindow& window) {
+    change(window);
+    fill += window.fill();
+    writer.append(window.bytes());
+    runtime.monitor.advance(window.bytes().size());
+  });
+  return fill;
+}
+
+// A filter file, locked until it has been replaced.
+class FilterChange {
+ public:
+  FilterChange(const BloomOptions& options, const FilterHeader& seen)
+      : path_(options.filter), lock_(path_, FilterLock::Purpose::change, options.resources.cancel), reader_(path_) {
+    const FilterHeader& header = reader_.header();
+    if (header.keys != seen.keys || header.shape.layout != seen.shape.layout) {
+      throw Error(fmt::format("{} was replaced by another kind of filter; run the job again", printable(path_)));
+    }
+  }
+
+  FilterReader& reader() { return reader_; }
+
+  void commit(const Runtime& runtime, bool overfill, const std::function<void(FilterWindow&)>& change) {
+    reader_.rewind();
+    FilterWriter writer(path_, reader_.header());
+    const FilterFill fill = write_filter(runtime, reader_.header().shape, writer, [&](FilterWindow& window) {
+      reader_.read(window.bytes());
+      change(window);
+    });
+    if (!overfill) check_not_overfull(reader_.header(), fill, path_);
+    writer.commit();
+  }
+
+ private:
+  std::string path_;
+  FilterLock lock_;
+  FilterReader reader_;
+};
+
+FilterHeader header_to_change(const BloomOptions& options) {
+  refuse_slice(options.records);
+  const FilterLock is_a_file(options.filter, FilterLock::Purpose::change, options.resources.cancel);
+  return FilterReader(options.filter).header();
+}
+
+Statistics with_filter(Statistics statistics, const FilterHeader& header, uint64_t keys) {
+  statistics.results = keys;
+  statistics.bits_per_key = 8 * static_cast<double>(header.shape.bytes()) / static_cast<double>(header.capacity);
+  statistics.predicted_fpr = header.shape.predicted_fpr(header.capacity);
+  return statistics;
+}
+
+}  // namespace
+
+Statistics bloom_build(const BloomBuildOptions& options) {
+  if (options.capacity == 0) throw usage_error("--capacity must be at least 1");
+  const FilterLayout layout =
+      options.layout.value_or(options.fpr >= least_blocked_fpr ? FilterLayout::blocked : FilterLayout::classic);
+  FilterHeader header{FilterShape::for_rate(layout, options.capacity.value_or(1), options.fpr), 0, options.fpr,
+                      settle_key_options(options.keys, options.records)};
+  KeysForFilter input(options, header.keys);
+  check_filter_fits(input.engine.plan(), header.shape);
+  FilterHashes& hashes = input.read(layout);
+  header.capacity = options.capacity.value_or(std::max<uint64_t>(hashes.distinct(), 1));
+  header.shape = FilterShape::for_rate(layout, header.capacity, options.fpr);
+
+  FilterWriter writer(options.filter, header);
+  const FilterFill fill = write_filter(input.engine.runtime(), header.shape, writer,
+                                       [&](FilterWindow& window) { hashes.insert_into(window); });
+  if (options.capacity && !options.overfill) check_not_overfull(header, fill, options.filter);
+  const FilterLock lock(options.filter, FilterLock::Purpose::replace, options.resources.cancel);
+  writer.commit();
+  return with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+}
+
+Statistics bloom_add(const BloomAddOptions& options) {
+  const FilterHeader header = header_to_change(options);
+  KeysForFilter input(options, remembered_keys(header, options));
+  check_filter_fits(input.engine.plan(), header.shape);
+  FilterHashes& hashes = input.read(header.shape.layout);
+  FilterChange(options, header).commit(input.engine.runtime(), options.overfill, [&](FilterWindow& window) {
+    hashes.insert_into(window);
+  });
+  return with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+}
+
+Statistics bloom_remove(const BloomOptions& options) {
+  const FilterHeader header = header_to_change(options);
+  if (header.shape.layout != FilterLayout::counting) {
+    throw Error(fmt::format("keys can be removed only from a counting filter; build {} with --counting",
+                            printable(options.filter)));
+  }
+  KeysForFilter input(options, remembered_keys(header, options));
+  check_filter_fits(input.engine.plan(), header.shape);
+  FilterHashes& hashes = input.read(header.shape.layout);
+  FilterChange(options, header).commit(input.engine.runtime(), true, [&](FilterWindow& window) {
+    hashes.remove_from(window);
+  });
+  return with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+}
+
+// The distinct keys are asked of the filter as it was, so no new key can hide another.
+Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
+  refuse_weight(options.records);
+  const FilterHeader header = header_to_change(options);
+  const bool counting = header.shape.layout == FilterLayout::counting;
+  KeyJob job({options.records, remembered_keys(header, options), options.resources},
+             {.operands = {&options.input, 1},
+              .query = {.counts = counting},
+              .presentation = {Order::input},
+              .uses_filters = true},
+             output);
+  const Runtime runtime = job.engine().runtime();
+  check_filter_fits(runtime.plan, header.shape);
+  job.group(0, job.grouping());
+  const auto results = job.arrangement();
+  FilterQuestions<Bytes> questions(runtime, header.keys.type, counting, job.query().position_width);
+  job.grouping().reduce(questions);
+  {
+    FilterChange change(options, header);
+    FilterHashes hashes(runtime, header.keys.type, counting);
+    questions.answer(
+        change.reader().header().shape, [&](FilterWindow& window) { change.reader().read(window.bytes()); },
+        [&](unsigned worker, const Entries<Bytes>& entries, const uint8_t* present) {
+          hashes.add(worker, entries);
+          EntryBuffer<Bytes> absent;
+          results->take(worker, absent.pick(entries, present, false));
+        });
+    hashes.close();
+    change.commit(runtime, options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });
+  }
+  results->finish();
+  return job.engine().finish("bloom");
+}
+
+}  // namespace hashcut

@@ -1,0 +1,19 @@
+#include <hashcut/jobs/distinct.h>
+
+#include <hashcut/jobs/key_job.h>
+
+namespace hashcut {
+
+Statistics distinct(const DistinctOptions& options, const Output& output) {
+  return KeyJob(options, {{&options.input, 1}, {}, present(options, true)}, output).run();
+}
+
+Statistics once(const DistinctOptions& options, const Output& output) { return at_most(1, options, output); }
+
+Statistics at_most(uint64_t times, const DistinctOptions& options, const Output& output) {
+  refuse_slice(options.records);
+  if (times == 0) throw usage_error("at-most needs a number from 1 up");
+  return KeyJob(options, {{&options.input, 1}, {1, times, true}, present(options, false)}, output).run();
+}
+
+}  // namespace hashcut

@@ -1,0 +1,88 @@
+#include <hashcut/jobs/engine.h>
+
+#include <hashcut/base/workers.h>
+#include <hashcut/memory/machine.h>
+
+#include <algorithm>
+
+namespace hashcut {
+
+Engine::Engine(const Resources& resources) : resources_(resources), monitor_(resources_) {
+  needs_.memory = resources.memory ? *resources.memory : std::max(least_memory, default_memory());
+  if (needs_.memory < least_memory) throw usage_error("the least --memory is 16M");
+  needs_.threads = resources.threads != 0 ? resources.threads : default_threads();
+  needs_.input_bytes = 0;
+}
+
+void Engine::add_operands(std::span<const Operand> operands, const RecordOptions& records, const KeyOptions& keys) {
+  std::vector<RecordFormat> formats;
+  for (const Operand& operand : operands) formats.emplace_back(operand, records, keys);
+  for (size_t i = 0; i < operands.size(); ++i) add_operand(std::move(formats[i]), operands[i].paths);
+}
+
+void Engine::add_operand(RecordFormat format, const std::vector<std::string>& paths) {
+  if (const auto dashes = paths.empty() ? 1 : std::ranges::count(paths, "-"); dashes > 0) {
+    if (std::exchange(reads_standard_input_, true) || dashes > 1)
+      throw usage_error("standard input can be read only once");
+  }
+  needs_.two_cuts |= format.keys.type != KeyType::text;
+  operands_.emplace_back(std::move(format), paths, needs_.memory / 8).add_needs(needs_);
+  needs_.operands = operands_.size();
+}
+
+void Engine::start(const Output& output, Results results) {
+  if (!output.path.empty()) needs_.fixed += OutputFile::memory_needed(output.path);
+  plan_ = make_plan(needs_);
+  // Asking oneTBB starts it, which a small job need not pay for.
+  if (plan_.threads > 1 && plan_.threads > thread_limit()) {
+    needs_.threads = thread_limit();
+    plan_ = make_plan(needs_);
+  }
+  pages_.emplace(plan_, resources_.temp_dir, monitor_);
+  ResultStyle style{.counts = results == Results::counts};
+  if (!operands_.empty()) {
+    const RecordFormat& format = operands_[0].format();
+    style = {format.keys, style.counts, format.keys_may_break_lines(), format.terminator};
+  }
+  emitter_.emplace(output, style, plan_, monitor_);
+}
+
+void Engine::scan(size_t operand, ScanConsumer& consumer, ScanMode mode) {
+  operands_[operand].scan(plan_, monitor_, mode, consumer);
+}
+
+void Engine::prepare_to_read_twice(size_t operand) {
+  operands_[operand].files().copy_pipes(plan_.pipe_memory, resources_.temp_dir, monitor_);
+}
+
+Statistics Engine::finish(const char* strategy) {
+  Statistics statistics;
+  statistics.results = emitter_->commit();
+  for (const Scanner& operand : operands_) operand.report(statistics);
+  statistics.memory_bytes = needs_.memory;
+  statistics.peak_memory_bytes = peak_resident_bytes();
+  statistics.peak_temp_bytes = monitor_.temp_bytes;
+  statistics.threads = plan_.threads;
+  statistics.strategy = strategy;
+  statistics.recuts = monitor_.recuts;
+  statistics.folds = monitor_.folds;
+  statistics.seconds = monitor_.seconds();
+  return statistics;
+}
+
+void refuse_slice(const RecordOptions& records) {
+  if (!records.slice) return;
+  throw usage_error("--slice is for count, distinct, filter, split and bloom build, whose shares can be put together");
+}
+
+void refuse_weight(const RecordOptions& records) {
+  if (records.weight) throw usage_error("--weight is for top, count and split --counts");
+}
+
+void check_takes_records(const Output& output) {
+  if (output.format == Output::Format::json && (output.descriptor >= 0 || !output.path.empty())) {
+    throw usage_error("whole records are printed as they are; leave out --format json");
+  }
+}
+
+}  // namespace hashcut

@@ -1,0 +1,53 @@
+// Internal: what every job sets up and winds down.
+#pragma once
+
+#include <hashcut/emit/emitter.h>
+#include <hashcut/jobs/job.h>
+#include <hashcut/scan/scanner.h>
+#include <hashcut/spill/runtime.h>
+
+#include <deque>
+#include <optional>
+
+namespace hashcut {
+
+// Add the operands and say what else is needed, then start it, scan, and finish it.
+class Engine {
+ public:
+  explicit Engine(const Resources& resources);
+
+  // Formats are made first, so that a mistake in the options is found before any file is touched.
+  void add_operands(std::span<const Operand> operands, const RecordOptions& records, const KeyOptions& keys);
+  void add_operand(RecordFormat format, const std::vector<std::string>& paths);
+  Scanner& operand(size_t index) { return operands_[index]; }
+  Needs& needs() { return needs_; }
+
+  enum class Results { keys, counts };  // or whole records, which need no style
+  void start(const Output& output, Results results);
+
+  Runtime runtime() { return {plan_, monitor_, *pages_}; }
+  const Plan& plan() const { return plan_; }
+  Emitter& emitter() { return *emitter_; }
+  void scan(size_t operand, ScanConsumer& consumer, ScanMode mode = {});
+  // Needs::copies_pipes must be set.
+  void prepare_to_read_twice(size_t operand);
+
+  Statistics finish(const char* strategy);
+
+ private:
+  const Resources resources_;
+  Monitor monitor_;
+  Needs needs_;
+  std::deque<Scanner> operands_;
+  bool reads_standard_input_ = false;
+  Plan plan_;
+  std::optional<PageStore> pages_;
+  std::optional<Emitter> emitter_;
+};
+
+// Usage errors for options that only some jobs take.
+void refuse_slice(const RecordOptions& records);
+void refuse_weight(const RecordOptions& records);
+void check_takes_records(const Output& output);
+
+}  // namespace hashcut

@@ -1,0 +1,147 @@
+// A list that fits in memory becomes a table that the records stream past. A larger one is joined with the keys of the
+// records, bucket by bucket, and a second scan picks the records that matched.
+#include <hashcut/jobs/filter.h>
+
+#include <fmt/format.h>
+#include <hashcut/arrange/record_printer.h>
+#include <hashcut/base/text.h>
+#include <hashcut/group/grouping.h>
+#include <hashcut/jobs/engine.h>
+#include <hashcut/probe/key_set.h>
+#include <hashcut/probe/network_list.h>
+
+namespace hashcut {
+namespace {
+
+// Ranges stay in memory throughout, so they also take this part of the workspace, which short keys leave free.
+uint64_t borrowed_for_ranges(const Plan& plan) { return plan.workspace / 4; }
+uint64_t memory_for_ranges(const Plan& plan) { return plan.resident + borrowed_for_ranges(plan); }
+
+bool looks_like_range(Bytes key) {
+  const auto network = parse_network(key.substr(0, key.find_first_of(" \t#;")));
+  return network && network->prefix < network->first.width();
+}
+
+// Sends the ranges of the list one way and its keys the other.
+class ListReader : public ScanConsumer {
+ public:
+  ListReader(const Plan& plan, KeyType type, Grouping& keys)
+      : plan_(plan), type_(type), keys_(keys), ranges_(memory_for_ranges(plan)) {}
+
+  void take(unsigned worker, const KeyBatch& batch) override {
+    keys_.add(worker, batch.numbers);
+    const Entries<Bytes>& texts = batch.texts;
+    if (type_ != KeyType::address) {
+      // A list of ranges has one among its first keys, and a long list of anything else is not held up.
+      if (type_ == KeyType::text && batches_++ < 4 &&
+          std::any_of(texts.keys, texts.keys + texts.size, looks_like_range)) {
+        text_ranges_ = true;
+      }
+      return keys_.add(worker, texts);
+    }
+    uint8_t ranges[batch_capacity];
+    for (size_t i = 0; i < texts.size; ++i) {
+      ranges[i] = is_range(texts.keys[i]);
+      if (ranges[i] != 0) add_range(range_of(texts.keys[i]));
+    }
+    EntryBuffer<Bytes> addresses;
+    keys_.add(worker, addresses.pick(texts, ranges, false));
+  }
+  bool wants_pause() const override { return keys_.wants_pause(); }
+  void pause() override { keys_.pause(); }
+
+  NetworkList& ranges() { return ranges_; }
+  bool has_ranges_as_text() const { return text_ranges_; }
+
+ private:
+  void add_range(Network network) {
+    const std::lock_guard lock(mutex_);
+    if (ranges_.bytes() <= memory_for_ranges(plan_) && ranges_.add(network)) return;
+    throw Error(fmt::format("the list holds more ranges than this budget allows; use {} or more",
+                            budget_advice(plan_.needs, [](const Plan&) { return true; })));
+  }
+
+  const Plan& plan_;
+  const KeyType type_;
+  Grouping& keys_;
+  std::mutex mutex_;
+  NetworkList ranges_;
+  std::atomic<uint64_t> batches_ = 0;
+  std::atomic<bool> text_ranges_ = false;
+};
+
+RecordFormat list_format(const RecordFormat& input) {
+  const RecordOptions& records = input.records;
+  RecordFormat format({},
+                      {.raw = records.raw,
+                       .nul_terminated = records.nul_terminated,
+                       .encoding = records.encoding,
+                       .invalid = records.invalid},
+                      input.keys);
+  format.is_list = true;
+  return format;
+}
+
+}  // namespace
+
+Statistics filter(const FilterOptions& options, const Output& output) {
+  refuse_weight(options.records);
+  check_takes_records(output);
+  Engine engine(options.resources);
+  engine.add_operands({&options.input, 1}, options.records, options.keys);
+  Scanner& input = engine.operand(0);
+  engine.add_operand(list_format(input.format()), {options.list});
+  engine.needs().resident = true;
+  engine.needs().copies_pipes = !input.files().all_regular();
+  engine.start(output, Engine::Results::keys);
+
+  const KeyType type = input.format().keys.type;
+  Plan plan = engine.plan();
+  if (type == KeyType::address) plan.workspace -= borrowed_for_ranges(plan);
+  const Runtime runtime{plan, engine.runtime().monitor, engine.runtime().pages};
+  Grouping keys(runtime, {}, Grouping::Method::hash);
+  ListReader list(engine.plan(), type, keys);
+  keys.begin_operand();
+  engine.scan(1, list);
+  keys.end_operand();
+  NetworkList& ranges = list.ranges();
+  ranges.seal();
+
+  std::optional<KeySet<Number>> numbers;
+  std::optional<KeySet<Bytes>> texts;
+  std::optional<PositionSet> matches;
+  const uint64_t table_memory = KeySet<Number>::memory_for(keys.numbers()) + KeySet<Bytes>::memory_for(keys.texts());
+  if (table_memory + ranges.bytes() <= (type == KeyType::address ? memory_for_ranges(engine.plan()) : plan.resident)) {
+    numbers.emplace(runtime, keys.numbers());
+    texts.emplace(runtime, keys.texts());
+  } else {
+    engine.prepare_to_read_twice(0);
+    keys.begin_operand(input.position_width());
+    engine.scan(0, keys, {.positions = true, .whole_records = true});
+    keys.end_operand();
+    keys.reduce(matches.emplace(runtime, input.bytes()));
+  }
+
+  const auto test = [&](const auto& lane, const auto& table, uint8_t* answers) {
+    if (table) test_lane(lane, answers, [&](const auto& entries, uint8_t* found) { table->contains(entries, found); });
+    for (size_t i = 0; ranges.bytes() > 0 && i < lane.size; ++i)
+      answers[lane.records[i]] |= ranges.contains(lane.keys[i]);
+  };
+  const auto test_both = [&](const KeyBatch& batch, uint8_t* answers) {
+    test(batch.numbers, numbers, answers);
+    test(batch.texts, texts, answers);
+  };
+  print_records(runtime, input, engine.emitter(), matches ? &*matches : nullptr, test_both, options.invert);
+
+  Statistics statistics = engine.finish(matches ? "hash" : "stream");
+  const Tally& tally = input.tally();
+  const uint64_t with_no_match = options.invert ? tally.records - tally.ruled_out : 0;
+  if (list.has_ranges_as_text() && statistics.results == with_no_match) {
+    statistics.notes.push_back(
+        fmt::format("nothing matched, and {} holds CIDR ranges; add --ip to match addresses against them",
+                    printable(options.list)));
+  }
+  return statistics;
+}
+
+}  // namespace hashcut

@@ -1,0 +1,67 @@
+#include <hashcut/jobs/key_job.h>
+
+namespace hashcut {
+
+Presentation present(const SetOptions& options, bool keeps_keyless) {
+  refuse_weight(options.records);
+  if (options.order == Order::count) throw usage_error("--order count is for the count command");
+  const bool typed = settle_key_options(options.keys, options.records).type != KeyType::text;
+  const Order natural = typed && !options.rows ? Order::key : Order::input;
+  return {options.order == Order::natural ? natural : options.order, UINT64_MAX, options.rows, keeps_keyless};
+}
+
+KeyJob::KeyJob(const JobOptions& options, Description description, const Output& output)
+    : engine_(options.resources),
+      operands_(description.operands.size()),
+      query_(description.query),
+      presentation_(description.presentation) {
+  if (presentation_.rows) check_takes_records(output);
+  engine_.add_operands(description.operands, options.records, options.keys);
+  const RecordFormat& format = engine_.operand(0).format();
+
+  const bool only_counted = !output.callback && output.path.empty() && output.descriptor < 0 && description.parts == 0;
+  if (only_counted && presentation_.limit == UINT64_MAX) {
+    counts_keyless_ = presentation_.rows && presentation_.keeps_keyless;
+    presentation_ = {};
+    description.prints_counts = false;
+  }
+  Needs& needs = engine_.needs();
+  needs.ranges = options.resources.strategy != Strategy::hash && format.keys.type != KeyType::text &&
+                 !description.prints_counts && !presentation_.needs_positions() && query_.suits_bitmaps() &&
+                 !(query_.counts && format.has_counts());
+  needs.copies_pipes = presentation_.rows && !engine_.operand(0).files().all_regular();
+  needs.resident = description.uses_filters || description.parts != 0;
+  needs.two_cuts |= description.uses_filters;
+  engine_.start(output, description.prints_counts ? Engine::Results::counts : Engine::Results::keys);
+
+  if (presentation_.rows) engine_.prepare_to_read_twice(0);
+  if (presentation_.needs_positions()) query_.position_width = engine_.operand(0).position_width();
+  grouping_.emplace(engine_.runtime(), query_,
+                    engine_.plan().range_bits != 0 ? Grouping::Method::bitmaps : Grouping::Method::hash);
+}
+
+void KeyJob::group(size_t operand, ScanConsumer& consumer) {
+  grouping_->begin_operand();
+  // Headers that differ are found now, before anything is printed.
+  engine_.scan(
+      operand, consumer,
+      {.positions = operand == 0 && query_.position_width != 0, .whole_records = operand == 0 && presentation_.rows});
+  grouping_->end_operand();
+}
+
+std::unique_ptr<Arrangement> KeyJob::arrangement() {
+  Scanner& first = engine_.operand(0);
+  engine_.emitter().set_total_count(first.tally().total_count);
+  if (counts_keyless_) engine_.emitter().writer(0).count_results(first.tally().skipped + first.tally().unmatched);
+  return arrange(engine_.runtime(), presentation_, first, grouping_->texts().buckets().bytes(), engine_.emitter());
+}
+
+Statistics KeyJob::run() {
+  for (size_t operand = 0; operand < operands_; ++operand) group(operand, *grouping_);
+  const auto results = arrangement();
+  grouping_->reduce(*results);
+  results->finish();
+  return engine_.finish(grouping_->strategy());
+}
+
+}  // namespace hashcut

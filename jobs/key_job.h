@@ -1,0 +1,46 @@
+// Internal: the jobs whose results are distinct keys. They differ only in their Query and their Presentation.
+#pragma once
+
+#include <hashcut/arrange/arrangement.h>
+#include <hashcut/group/grouping.h>
+#include <hashcut/jobs/engine.h>
+
+namespace hashcut {
+
+class KeyJob {
+ public:
+  struct Description {
+    std::span<const Operand> operands;
+    Query query;  // its position width is filled in
+    Presentation presentation;
+    bool prints_counts = false;
+    bool uses_filters = false;
+    unsigned parts = 0;  // of `split`, whose results have an order although they have no Output
+  };
+
+  KeyJob(const JobOptions& options, Description description, const Output& output);
+
+  // All of an exact job.
+  Statistics run();
+
+  // Its steps, for jobs that put something in between.
+  Engine& engine() { return engine_; }
+  Grouping& grouping() { return *grouping_; }
+  const Query& query() const { return query_; }
+  // `consumer` passes on to the grouping what it wants grouped.
+  void group(size_t operand, ScanConsumer& consumer);
+  std::unique_ptr<Arrangement> arrangement();
+
+ private:
+  Engine engine_;
+  size_t operands_;
+  Query query_;
+  Presentation presentation_;
+  bool counts_keyless_ = false;
+  std::optional<Grouping> grouping_;
+};
+
+// For the jobs whose answer is a set.
+Presentation present(const SetOptions& options, bool keeps_keyless);
+
+}  // namespace hashcut

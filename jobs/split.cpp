@@ -1,0 +1,80 @@
+#include <hashcut/jobs/split.h>
+
+#include <fmt/format.h>
+#include <hashcut/arrange/record_printer.h>
+#include <hashcut/emit/part_files.h>
+#include <hashcut/jobs/key_job.h>
+#include <hashcut/keys/split_hash.h>
+
+namespace hashcut {
+namespace {
+
+// Records with no key go to the first part.
+class Router : public PrintingScan {
+ public:
+  Router(Emitter& emitter, unsigned parts)
+      : PrintingScan(emitter, nullptr), type_(emitter.style().keys.type), parts_(parts) {}
+
+  void take(unsigned worker, const KeyBatch& batch) override {
+    unsigned parts[batch_capacity] = {};
+    NumberSpeller speller(type_);
+    const auto route = [&](const auto& lane) {
+      const Entries<Bytes> keys = speller.spell(lane);
+      for (size_t i = 0; i < keys.size; ++i) parts[lane.records[i]] = part_of(keys.keys[i], parts_);
+    };
+    route(batch.numbers);
+    route(batch.texts);
+    ResultWriter& output = writer(worker);
+    for (size_t i = 0; i < batch.size; ++i) output.write_record(batch.record(i), parts[i]);
+  }
+
+ private:
+  const KeyType type_;
+  const unsigned parts_;
+};
+
+void announce(const SplitOptions& options, const PartFiles& files) {
+  if (options.on_staging) options.on_staging(files.staging_path());
+}
+
+Statistics split_records(const SplitOptions& options) {
+  refuse_weight(options.records);
+  Engine engine(options.resources);
+  engine.add_operands({&options.input, 1}, options.records, options.keys);
+  engine.start({}, Engine::Results::keys);
+  // Nothing is cut into buckets, so their pool is never touched.
+  PartFiles files(options.directory, options.parts, engine.plan().pool_bytes());
+  announce(options, files);
+  engine.emitter().route(options.parts, [&](const Result& record, unsigned part) {
+    if (!record.is_header) return files.append(part, record.text);
+    for (unsigned each = 0; each < options.parts; ++each) files.append(each, record.text);
+  });
+  Router(engine.emitter(), options.parts).run(engine.runtime(), engine.operand(0), true);
+  files.commit();
+  return engine.finish("stream");
+}
+
+Statistics split_counts(const SplitOptions& options) {
+  KeyJob job(options, {{&options.input, 1}, {.counts = true}, {Order::count}, true, false, options.parts}, {});
+  PartFiles files(options.directory, options.parts, job.engine().plan().resident);
+  announce(options, files);
+  Emitter& emitter = job.engine().emitter();
+  emitter.route(options.parts, [&](const Result& result, unsigned part) {
+    write_plain_line(result.text, result.count, emitter.style(),
+                     [&](std::string_view piece) { files.append(part, piece); });
+  });
+  Statistics statistics = job.run();
+  files.commit();
+  return statistics;
+}
+
+}  // namespace
+
+Statistics split(const SplitOptions& options) {
+  if (options.parts < 1 || options.parts > most_parts)
+    throw usage_error(fmt::format("split makes 1 to {} parts", most_parts));
+  if (options.directory.empty()) throw usage_error("split needs a directory for its parts");
+  return options.counts ? split_counts(options) : split_records(options);
+}
+
+}  // namespace hashcut

@@ -1,0 +1,16 @@
+// Internal: what the jobs on filter files share.
+#pragma once
+
+#include <hashcut/filter_file/filter_header.h>
+#include <hashcut/jobs/bloom.h>
+#include <hashcut/sets/filter_shape.h>
+
+namespace hashcut {
+
+// The key options that the filter remembers. Throws if `options` ask for others.
+KeyOptions remembered_keys(const FilterHeader& header, const BloomOptions& options);
+
+// Throws if that fill takes the filter past twice its promised rate.
+void check_not_overfull(const FilterHeader& header, const FilterFill& fill, const std::string& path);
+
+}  // namespace hashcut
