@@ -78,7 +78,7 @@ CgroupLimits cgroup_limits(const std::string& root) {
       if (controller.empty() ? type != "cgroup2" : !in_list(options, controller)) continue;
       // A container mounts a subtree, whose top may be all that it can see.
       std::string group = own_group(root, controller).value_or("");
-      group = group.starts_with(mounted_group + '/') ? group.substr(mounted_group.size()) : "";
+      group.erase(0, group.starts_with(mounted_group + '/') ? mounted_group.size() : group.size());
       for (; group.size() > 1; group.resize(group.rfind('/'))) tighten(limits, mount_point + group, controller);
       tighten(limits, mount_point, controller);
     }

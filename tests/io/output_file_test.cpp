@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <hashcut/io/file.h>
 
@@ -130,7 +131,7 @@ TEST(OutputFile, CompressesByName) {
     OutputFile output(folder.path(name));
     for (const std::string& piece : {std::string("a"), noise, std::string(), lines}) output.write(piece);
     output.commit();
-    EXPECT_TRUE(piped_through(unpack, folder.read(name)) == "a" + noise + lines) << name;
+    EXPECT_TRUE(piped_through(unpack, folder.read(name)) == fmt::format("a{}{}", noise, lines)) << name;
     EXPECT_LT(folder.read(name).size(), noise.size() + lines.size() / 2);
   }
 }
