@@ -11,6 +11,16 @@ FilterQuestions<Stored>::FilterQuestions(const Runtime& runtime, KeyType type, b
       cutter_(runtime, {counts, position_width, sizeof(uint64_t)}, filter_seed, false) {}
 
 template <typename Stored>
+void FilterQuestions<Stored>::take(unsigned worker, const Entries<Number>& entries) {
+  add(worker, entries);
+}
+
+template <typename Stored>
+void FilterQuestions<Stored>::take(unsigned worker, const Entries<Bytes>& entries) {
+  add(worker, entries);
+}
+
+template <typename Stored>
 template <typename Key>
 void FilterQuestions<Stored>::add(unsigned worker, const Entries<Key>& entries) {
   if constexpr (std::is_same_v<Stored, Bytes>) {

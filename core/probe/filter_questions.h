@@ -16,8 +16,8 @@ class FilterQuestions : public GroupSink {
 
   FilterQuestions(const Runtime& runtime, KeyType type, bool counts, unsigned position_width);
 
-  void take(unsigned worker, const Entries<Number>& entries) override { add(worker, entries); }
-  void take(unsigned worker, const Entries<Bytes>& entries) override { add(worker, entries); }
+  void take(unsigned worker, const Entries<Number>& entries) override;
+  void take(unsigned worker, const Entries<Bytes>& entries) override;
 
   // Answers every question, once. `fill` puts the filter's bits into each window in turn.
   void answer(const FilterShape& shape, const std::function<void(FilterWindow&)>& fill, const Answer& answer);
