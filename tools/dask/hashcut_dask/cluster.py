@@ -66,8 +66,8 @@ def connect(scheduler: str | None, task_threads: int, work_dir: str, shows_progr
             logging.disable(logging.WARNING)
             # The tasks are processes already, so one worker in this process can run them all.
             address = stack.enter_context(distributed.LocalCluster(
-                processes=False, protocol="inproc://", host="127.0.0.1", dashboard_address="127.0.0.1:0",
-                worker_dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False}, dashboard=False,
+                processes=False, protocol="tcp://", host="127.0.0.1", dashboard_address="127.0.0.1:0",
+                worker_dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
                 n_workers=1, threads_per_worker=max(import_module("dask.system").CPU_COUNT // task_threads, 1),
                 local_directory=work_dir, memory_limit=0))
         try:
