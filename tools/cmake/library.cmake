@@ -3,7 +3,7 @@
 # The documented headers. They and what they include are public; no other header can be reached or is installed.
 set(pending
   jobs/bloom.h jobs/count.h jobs/distinct.h jobs/filter.h jobs/intersect.h jobs/split.h jobs/version.h
-  sets/bloom_filter.h)
+  sets/bitset.h sets/bloom_filter.h sets/two_bit_bitmap.h)
 
 set(hashcut_public_headers "")
 set(public_include ${PROJECT_BINARY_DIR}/include/public)

@@ -35,11 +35,12 @@ ProgressLine::ProgressLine(const Arguments& arguments) : screen_(STDERR_FILENO),
 void ProgressLine::update(const Progress& progress) {
   std::lock_guard lock(mutex_);
   Clock::time_point now = Clock::now();
+  // A phase may get a new name halfway, or start again under the same one.
+  bool restarted = progress.done == 0 || progress.done < done_;
   bool new_phase = progress.phase != phase_;
-  if (new_phase) {
-    phase_ = progress.phase;
-    phase_start_ = now;
-  }
+  if (restarted) phase_start_ = now;
+  phase_ = progress.phase;
+  done_ = progress.done;
   if (!wanted_ || (now < next_draw_ && !(forced_ && new_phase))) return;
   if (!screen_.takes_escapes) next_draw_ = now + plain_interval;
   draw(describe(progress, std::chrono::duration<double>(now - phase_start_).count()));

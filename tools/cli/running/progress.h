@@ -38,7 +38,8 @@ class ProgressLine {
   bool wanted_ = false;
   bool drawn_ = false;
   std::string phase_;
-  Clock::time_point phase_start_;
+  uint64_t done_ = 0;
+  Clock::time_point phase_start_ = Clock::now();
   Clock::time_point next_draw_;
 };
 
