@@ -49,7 +49,7 @@ TEST(Plan, NeverSpendsMoreThanTheBudget) {
     ASSERT_LE(program + plan.pool_bytes() + plan.workspace + plan.resident + plan.pipe_memory +
                   plan.decoders * plan.codec_memory +
                   plan.threads * (plan.chunk + plan.front_table + plan.output_buffer),
-              plan.memory)
+              plan.needs.memory)
         << round;
     ASSERT_TRUE(plan.threads >= 1 && plan.threads <= needs.threads) << round;
     ASSERT_TRUE(std::has_single_bit(plan.fan_out) && std::has_single_bit(plan.recut_fan_out)) << round;
@@ -74,7 +74,7 @@ TEST(Plan, TheResidentShareDependsOnTheBudgetAlone) {
     Needs needs = random_needs(random);
     needs.resident = true;
     const Plan plan = plan_taking_advice(needs);
-    ASSERT_EQ(plan.resident, make_plan({.memory = plan.memory, .resident = true}).resident) << round;
+    ASSERT_EQ(plan.resident, make_plan({.memory = plan.needs.memory, .resident = true}).resident) << round;
   }
 }
 

@@ -13,6 +13,7 @@ namespace hashcut::test {
 namespace {
 
 using Indexes = std::vector<uint64_t>;
+using Value = unsigned __int128;
 constexpr uint64_t sizes[] = {1, 63, 64, 65, 1000, 70'001};
 
 Indexes listed(const Bitset& bits) {
@@ -92,15 +93,14 @@ TEST(TwoBitBitmap, CountsToThreeAndStaysThere) {
 TEST(AddressRanges, AgreeWithALinearSearch) {
   Random random(1);
   for (int round = 0; round < 200; ++round) {
-    const AddressRanges::Value base = round % 2 == 0 ? 0 : ~AddressRanges::Value{0} - 119;
-    std::vector<AddressRanges::Range> model(random.below(20));
-    AddressRanges ranges(model.size() * sizeof(AddressRanges::Range));
+    const Value base = round % 2 == 0 ? 0 : ~Value{0} - 119;
+    std::vector<AddressRanges<Value>::Range> model(random.below(20));
+    AddressRanges<Value> ranges(model.size() * sizeof(AddressRanges<Value>::Range));
     for (auto& range : model) {
       range.first = base + random.below(100);
       range.last = range.first + random.below(21);
-      ASSERT_TRUE(ranges.add(range));
+      ranges.add(range);
     }
-    EXPECT_FALSE(ranges.add({}));
     ranges.seal();
     for (int offset = 0; offset < 120; ++offset) {
       const auto holds = [&](const auto& range) { return range.first <= base + offset && base + offset <= range.last; };
