@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <fmt/format.h>
+#include <hashcut/io/byte_stream.h>
 
 #include <algorithm>
 
@@ -12,22 +13,27 @@ namespace {
 // Each step is summed while it is still in the cache.
 constexpr size_t step_size = 256 * 1024;
 
-std::string read_head(const File& file) {
-  std::string head(FilterHeader::size, '\0');
-  size_t size = 0;
-  while (size < head.size()) {
-    const size_t got = file.read_some(&head[size], head.size() - size);
-    if (got == 0) break;
-    size += got;
-  }
-  return head.substr(0, size);
+// Enough for zstd's default window, and little enough for the least budget.
+constexpr uint64_t decoder_memory = 2600 * 1024;
+
+// Fewer than `size` bytes only at the end.
+std::string read_up_to(ByteStream& stream, size_t size) {
+  std::string bytes(size, '\0');
+  size_t filled = 0;
+  while (const size_t got = stream.read(bytes.data() + filled, size - filled)) filled += got;
+  bytes.resize(filled);
+  return bytes;
 }
 
 }  // namespace
 
 FilterReader::FilterReader(const std::string& path, const std::string& temp_dir)
-    : path_(path), file_(File::open(path, O_RDONLY)), header_(FilterHeader::decode(read_head(file_), path)) {
-  if (!S_ISREG(file_.status().st_mode)) copy_to_temporary(temp_dir);
+    : path_(path), file_(File::open(path, O_RDONLY)) {
+  try {
+    if (File copy = read_header(temp_dir); copy.is_open()) file_ = std::move(copy);
+  } catch (const NeedsMemory& error) {
+    throw Error(fmt::format("{}, which is too much for a filter; decompress it first", error.what()));
+  }
   const auto size = static_cast<uint64_t>(file_.status().st_size);
   if (size < header_.file_bytes()) {
     throw damaged_filter(path, fmt::format("truncated to {} of its {} bytes", size, header_.file_bytes()));
@@ -36,17 +42,18 @@ FilterReader::FilterReader(const std::string& path, const std::string& temp_dir)
   rewind();
 }
 
-void FilterReader::copy_to_temporary(const std::string& temp_dir) {
+File FilterReader::read_header(const std::string& temp_dir) {
+  ByteStream stream(file_, {.heed_utf16_mark = false, .codec_memory = decoder_memory});
+  std::string piece = read_up_to(stream, FilterHeader::size);
+  header_ = FilterHeader::decode(piece, path_);
+  if (stream.is_plain() && S_ISREG(file_.status().st_mode)) return {};
+
   File copy = File::temporary(temp_dir);
-  copy.write(header_.encode());
-  std::string piece(step_size, '\0');
-  for (uint64_t copied = FilterHeader::size; copied <= header_.file_bytes();) {
-    const size_t got = file_.read_some(piece.data(), piece.size());
-    if (got == 0) break;
-    copy.write({piece.data(), got});
-    copied += got;
+  for (uint64_t copied = 0; !piece.empty() && copied <= header_.file_bytes(); piece = read_up_to(stream, step_size)) {
+    copy.write(piece);
+    copied += piece.size();
   }
-  file_ = std::move(copy);
+  return copy;
 }
 
 size_t FilterReader::read(std::span<char> piece) {

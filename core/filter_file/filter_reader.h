@@ -15,7 +15,7 @@ namespace hashcut {
 // so it needs no lock. Not thread-safe.
 class FilterReader {
  public:
-  // Checks the header and the file's length. A pipe is first copied to `temp_dir`.
+  // Checks the header and the file's length. A pipe or a compressed file is first copied to `temp_dir`.
   explicit FilterReader(const std::string& path, const std::string& temp_dir = {});
 
   const FilterHeader& header() const { return header_; }
@@ -28,7 +28,8 @@ class FilterReader {
   void rewind();
 
  private:
-  void copy_to_temporary(const std::string& temp_dir);
+  // Returns a plain copy of a file that cannot be read at offsets.
+  File read_header(const std::string& temp_dir);
   void read_exactly(std::span<char> bytes, uint64_t offset) const;
 
   std::string path_;

@@ -1,25 +1,23 @@
 #include <hashcut/filter_file/filter_writer.h>
 
-#include <unistd.h>
-
 namespace hashcut {
 
 FilterWriter::FilterWriter(const std::string& path, const FilterHeader& header)
     : output_(path), missing_(header.shape.bytes()), checksum_(header.encode()) {
-  if (isatty(output_.file().descriptor()) != 0) throw Error("a filter is not written to a terminal; give -o a file");
-  output_.file().write(header.encode());
+  if (output_.is_terminal()) throw Error("a filter is not written to a terminal; give -o a file");
+  output_.write(header.encode());
 }
 
 void FilterWriter::append(std::span<const char> piece) {
   if (piece.size() > missing_) throw usage_error("the filter's body is longer than its shape");
   missing_ -= piece.size();
   checksum_.add({piece.data(), piece.size()});
-  output_.file().write({piece.data(), piece.size()});
+  output_.write({piece.data(), piece.size()});
 }
 
 void FilterWriter::commit() {
   if (missing_ != 0) throw usage_error("the filter's body is shorter than its shape");
-  output_.file().write(checksum_.bytes());
+  output_.write(checksum_.bytes());
   output_.commit();
 }
 

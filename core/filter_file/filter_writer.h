@@ -2,7 +2,7 @@
 
 #include <hashcut/filter_file/checksum.h>
 #include <hashcut/filter_file/filter_header.h>
-#include <hashcut/io/atomic_file.h>
+#include <hashcut/io/output_file.h>
 
 #include <cstdint>
 #include <span>
@@ -10,7 +10,8 @@
 
 namespace hashcut {
 
-// Writes a filter file from start to end. Without `commit`, what was at the path stays. Not thread-safe.
+// Writes a filter file from start to end, compressed if its name ends in .gz or .zst. Without `commit`, what was at
+// the path stays. Not thread-safe.
 class FilterWriter {
  public:
   FilterWriter(const std::string& path, const FilterHeader& header);
@@ -21,7 +22,7 @@ class FilterWriter {
   void commit();
 
  private:
-  AtomicFile output_;
+  OutputFile output_;
   uint64_t missing_;
   Checksum checksum_;
 };

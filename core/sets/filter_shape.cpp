@@ -70,9 +70,10 @@ FilterShape smallest_shape(FilterLayout layout, unsigned hashes, uint64_t capaci
 }
 
 Error too_large(FilterLayout layout, uint64_t capacity, const std::string& demand) {
-  return usage_error(fmt::format("no filter of up to {} holds {} keys at {}; lower --capacity or raise --fpr{}",
-                                 format_size(most_blocks(layout) * FilterShape::block_bytes), capacity, demand,
-                                 layout == FilterLayout::blocked ? ", or use --layout classic" : ""));
+  return usage_error(
+      fmt::format("no filter of up to {} gives a capacity of {} at {}; lower --capacity or raise --fpr{}",
+                  format_size(most_blocks(layout) * FilterShape::block_bytes), capacity, demand,
+                  layout == FilterLayout::blocked ? ", or use --layout classic" : ""));
 }
 
 }  // namespace

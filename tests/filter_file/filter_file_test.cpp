@@ -7,7 +7,7 @@
 #include <hashcut/filter_file/filter_writer.h>
 
 #include "support/plain_filter.h"
-#include "support/scratch.h"
+#include "support/program.h"
 #include "support/thrown.h"
 
 #include <filesystem>
@@ -74,6 +74,17 @@ TEST_F(FilterFile, IsReadFromAPipe) {
   EXPECT_EQ(body_of(reader), body);
   reader.rewind();
   EXPECT_EQ(body_of(reader), body);
+}
+
+TEST_F(FilterFile, IsCompressedByName) {
+  for (const auto& [name, unpack] : {std::pair{"f.gz", "gzip -d"}, std::pair{"f.zst", "zstd -d"}}) {
+    store(folder.path(name), header, body);
+    EXPECT_EQ(piped_through(unpack, folder.read(name)), folder.read("filter"));
+    EXPECT_EQ(load(folder.path(name)), body);
+  }
+  EXPECT_EQ(load(folder.write("packed", piped_through("zstd", folder.read("filter")))), body);
+  EXPECT_THAT(refusal_of(piped_through("xz", folder.read("filter"))), HasSubstr("decompress it first"));
+  EXPECT_THAT(refusal_of(piped_through("gzip", folder.read("filter") + '\n')), HasSubstr("other data"));
 }
 
 TEST_F(FilterFile, IsRefusedAtAnyOtherLengthBeforeItsBodyIsRead) {

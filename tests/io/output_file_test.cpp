@@ -54,10 +54,19 @@ TEST(OutputFile, KeepsTheOldModeOrHeedsTheUmask) {
 }
 
 TEST(OutputFile, RespectsWriteProtection) {
-  if (geteuid() == 0) GTEST_SKIP() << "root may write any file";
+  // Root may write any file, so the kernel's answer is given here.
+  struct Protecting : System {
+    Protecting() { replace_system_calls(this); }
+    ~Protecting() override { replace_system_calls(nullptr); }
+    int access(const char* path, int mode) override {
+      errno = EACCES;
+      return geteuid() == 0 ? -1 : System::access(path, mode);
+    }
+  } system;
   const Scratch folder;
   fs::permissions(folder.write("out", "old"), fs::perms(0444));
   EXPECT_THAT(thrown_by([&] { put(folder.path("out"), "new"); }), HasSubstr("Permission denied"));
+  EXPECT_EQ(folder.read("out"), "old");
 }
 
 TEST(OutputFile, FollowsLinksEvenToNothing) {
