@@ -1,8 +1,10 @@
 // The batch in which keys travel between all stages, so that calls are virtual per batch and never per key.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <string_view>
 
 namespace hashcut {
@@ -10,6 +12,13 @@ namespace hashcut {
 // Producers stop at `batch_size`, and may overshoot by what one block of 64 bytes or bits holds.
 inline constexpr size_t batch_size = 256;
 inline constexpr size_t batch_capacity = batch_size + 64 + 8;
+
+// 0, 1, 2...
+inline constexpr auto all_indexes = [] {
+  std::array<uint16_t, batch_capacity> indexes{};
+  std::iota(indexes.begin(), indexes.end(), uint16_t{0});
+  return indexes;
+}();
 
 // Keys come in two lanes. 32-bit integers and IPv4 addresses are Numbers; everything else is Bytes, in padded memory.
 using Number = uint64_t;

@@ -11,11 +11,11 @@ constexpr size_t longest_tail = longest_varint + 8;
 
 template <typename Key>
 void write_entries(BucketWriter& writer, const EntryFormat format, const Entries<Key>& batch, const uint64_t* hashes,
-                   unsigned bits) {
+                   unsigned bits, std::span<const uint16_t> indexes) {
   // A copy, because any store below might change the original as far as the compiler knows.
   const Entries<Key> entries = batch;
   const size_t capacity = writer.capacity();
-  for (size_t i = 0; i < entries.size; ++i) {
+  for (const size_t i : indexes) {
     const Key key = entries.keys[i];
     const size_t bucket = hashes[i] >> 1 >> (63 - bits);
     const auto put_tail = [&](char* to) {
@@ -63,8 +63,10 @@ void read_entries(std::string_view bytes, const EntryFormat format,
   }
 }
 
-template void write_entries(BucketWriter&, EntryFormat, const Entries<Number>&, const uint64_t*, unsigned);
-template void write_entries(BucketWriter&, EntryFormat, const Entries<Bytes>&, const uint64_t*, unsigned);
+template void write_entries(BucketWriter&, EntryFormat, const Entries<Number>&, const uint64_t*, unsigned,
+                            std::span<const uint16_t>);
+template void write_entries(BucketWriter&, EntryFormat, const Entries<Bytes>&, const uint64_t*, unsigned,
+                            std::span<const uint16_t>);
 template void read_entries(std::string_view, EntryFormat, const std::function<void(const Entries<Number>&)>&);
 template void read_entries(std::string_view, EntryFormat, const std::function<void(const Entries<Bytes>&)>&);
 

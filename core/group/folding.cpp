@@ -11,9 +11,9 @@
 namespace hashcut {
 namespace {
 
-// `fold(worker, index)` changes `size(index)`.
+// `fold(worker, index)` changes `size(index)`, and pays if it divides that by `gain`.
 template <typename Size, typename Fold>
-void fold_while_it_pays(const Runtime& runtime, unsigned workers, size_t count, Size size, Fold fold) {
+void fold_while_it_pays(const Runtime& runtime, unsigned workers, size_t count, uint64_t gain, Size size, Fold fold) {
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater<>(), size);
@@ -23,7 +23,7 @@ void fold_while_it_pays(const Runtime& runtime, unsigned workers, size_t count, 
     if (!pays || before == 0) return;
     fold(worker, order[task]);
     ++runtime.monitor.folds;
-    if (size(order[task]) > before / 2) pays = false;
+    if (size(order[task]) > before / gain) pays = false;
   });
 }
 
@@ -59,7 +59,7 @@ void Grouping::fold_hashed(HashCutter<Key>& lane) {
   Buckets& buckets = lane.buckets();
   HashKernels kernels(runtime_, buckets.longest(), HashKernels::wanted_by(lane));
   const auto size = [&](size_t index) { return buckets[index].bytes; };
-  fold_while_it_pays(runtime_, kernels.workers(), buckets.size(), size, [&](unsigned worker, size_t index) {
+  fold_while_it_pays(runtime_, kernels.workers(), buckets.size(), 3, size, [&](unsigned worker, size_t index) {
     Buckets folded(runtime_.pages, 1);
     BucketWriter writer(folded, worker);
     const auto write_back = [&](const KeyTable<Key>& table) {
@@ -78,7 +78,7 @@ void Grouping::fold_ranges(Ranges& ranges) {
   const unsigned workers = runtime_.plan.workers_with(RangeReducer::memory_for(runtime_.plan));
   PerWorker<RangeReducer> reducers(workers);
   const auto size = [&](size_t range) { return ranges.bytes(range); };
-  fold_while_it_pays(runtime_, workers, runtime_.plan.range_count(), size, [&](unsigned worker, size_t range) {
+  fold_while_it_pays(runtime_, workers, runtime_.plan.range_count(), 2, size, [&](unsigned worker, size_t range) {
     reducers.get(worker, runtime_, query_, worker).fold(ranges, range);
   });
 }

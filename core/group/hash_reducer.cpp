@@ -37,10 +37,9 @@ void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outle
       const size_t count = operand == 0 ? table_.merge(entries, hashes, 0, left_out)
                                         : look_up(entries, hashes, operand, outlet, left_out);
       if (operand == 0 && count > 0 && !writer) open_overflow();
-      if (!writer) return;
-      EntryBuffer<Key> rest;
-      write_entries(*writer, format, gather(entries, left_out, count, rest, hashes), hashes,
-                    static_cast<unsigned>(std::countr_zero(fan_out)));
+      if (writer)
+        write_entries(*writer, format, entries, hashes, static_cast<unsigned>(std::countr_zero(fan_out)),
+                      {left_out, count});
     };
     reader_.drain(*operands[operand].bucket, [&](std::string_view bytes) { read_entries(bytes, format, take); });
     if (writer) writer->close();

@@ -39,8 +39,8 @@ struct Network {
 // `text` must be just an address, with or without `/PREFIX`.
 std::optional<Network> parse_network(std::string_view text);
 
-// The fast way for a batch of padded texts that start with a dotted quad. A length is where the run of digits and
-// dots ends, or 0, which leaves the text to find_address.
+// The fast way for a batch (see entries.h) of padded texts that start with a dotted quad. A length is where the run of
+// digits and dots ends, or 0, which leaves the text to find_address.
 void parse_leading_quads(std::span<const std::string_view> texts, uint32_t* addresses, uint32_t* lengths);
 
 }  // namespace hashcut

@@ -2,6 +2,8 @@
 
 #include <hashcut/base/entries.h>
 
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hashcut/keys/lines.cpp"
 #include <hwy/foreach_target.h>
@@ -11,18 +13,32 @@
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {
 
-size_t next_line_ends(RecordEnds& walk, std::string_view text, uint32_t* ends) {
+template <int step>
+HWY_INLINE size_t list_line_ends(RecordEnds& walk, std::string_view text, uint32_t* ends) {
   const char terminator = walk.terminator;
   uint32_t* to = ends;
   size_t offset = walk.offset;
-  for (; offset < text.size() && to < ends + batch_size; offset += 64) {
-    uint64_t bits = bytes_equal(text.data() + offset, terminator);
-    if (text.size() - offset < 64) [[unlikely]]
-      bits &= low_bits(text.size() - offset);
-    to = put_set_bits(to, bits, static_cast<uint32_t>(offset));
+  const uint32_t* const full = ends + batch_size;
+  for (; offset + 64 <= text.size() && to < full; offset += 64) {
+    to = put_set_bits<step>(to, bytes_equal(text.data() + offset, terminator), static_cast<uint32_t>(offset));
+  }
+  if (offset < text.size() && to < full) {
+    const uint64_t bits = bytes_equal(text.data() + offset, terminator) & low_bits(text.size() - offset);
+    to = put_set_bits(to, bits, static_cast<uint32_t>(std::exchange(offset, offset + 64)));
   }
   walk.offset = offset;
   return static_cast<size_t>(to - ends);
+}
+
+// The first lines tell how many ends a block tends to hold.
+size_t next_line_ends(RecordEnds& walk, std::string_view text, uint32_t* ends) {
+  const size_t sample = std::min<size_t>(text.size() - std::min(walk.offset, text.size()), 512) / 64;
+  size_t count = 0;
+  for (size_t i = 0; i < sample; ++i)
+    count += hwy::PopCount(bytes_equal(text.data() + walk.offset + 64 * i, walk.terminator));
+  if (count < sample) return list_line_ends<1>(walk, text, ends);
+  return count < 3 * sample || count > 5 * sample ? list_line_ends<4>(walk, text, ends)
+                                                  : list_line_ends<6>(walk, text, ends);
 }
 
 size_t next_csv_ends(RecordEnds& walk, std::string_view text, uint32_t* ends) {

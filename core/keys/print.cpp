@@ -39,6 +39,14 @@ char* print_prefix(char* to, unsigned prefix) {
 
 }  // namespace
 
+constexpr std::array<uint32_t, 10000> four_digits = [] {
+  std::array<uint32_t, 10000> table{};
+  for (uint32_t i = 0; i < table.size(); ++i) {
+    table[i] = 0x30303030 | i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+  }
+  return table;
+}();
+
 char* print_address(char* to, Address address) {
   if (address.is_v4()) return print_quad(to, static_cast<uint32_t>(address.bits));
   const auto group = [&](int i) { return static_cast<uint16_t>(address.bits >> (112 - 16 * i)); };
@@ -61,7 +69,7 @@ char* print_address(char* to, Address address) {
   return to;
 }
 
-char* print_key(char* to, Bytes key, const KeyOptions& options) {
+[[gnu::flatten]] char* print_key(char* to, Bytes key, const KeyOptions& options) {
   if (options.type == KeyType::integer) return print_integer(to, integer_of(key));
   const Address address = address_of(key);
   to = print_address(to, address);

@@ -3,45 +3,29 @@
 
 #include <hashcut/keys/key_bytes.h>
 
+#include <array>
+
 namespace hashcut {
 
 inline constexpr size_t longest_printed_key = 48;
 
-// Eight digits at once, by halving the number three times in the lanes of one word. The result has no ASCII offset.
-inline uint64_t spread_digits(uint64_t value) {
-  const uint64_t fours = value / 10000 | (value % 10000) << 32;
-  const uint64_t high_pairs = (fours * 10486 >> 20) & 0x0000007f0000007f;
-  const uint64_t pairs = high_pairs | (fours - high_pairs * 100) << 16;
-  const uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
-  return tens | (pairs - tens * 10) << 8;
-}
+// "0000" to "9999".
+extern const std::array<uint32_t, 10000> four_digits;
 
-// Printing is a large share of an integer job, and this is several times faster than to_chars.
+// Printing is a large share of an integer job, and four digits a step is several times faster than to_chars.
+template <int groups = 5>
 inline char* print_unsigned(char* to, uint64_t value) {
-  constexpr uint64_t base = 100000000;
-  constexpr uint64_t zeros = 0x3030303030303030;
-  const auto leading = [&](uint64_t part) {
-    const uint64_t digits = spread_digits(part);
-    const auto skipped = static_cast<unsigned>(std::countr_zero(digits | uint64_t{1} << 56)) / 8;
-    store(to, (digits | zeros) >> 8 * skipped);
-    to += 8 - skipped;
-  };
-  const auto whole = [&](uint64_t part) {
-    store(to, spread_digits(part) | zeros);
-    to += 8;
-  };
-  if (value < base) {
-    leading(value);
-    return to;
+  if constexpr (groups > 1) {
+    if (value >= 10000) {
+      to = print_unsigned<groups - 1>(to, value / 10000);
+      store(to, four_digits[value % 10000]);
+      return to + 4;
+    }
   }
-  if (value < base * base) {
-    leading(value / base);
-  } else {
-    leading(value / (base * base));
-    whole(value / base % base);
-  }
-  whole(value % base);
-  return to;
+  const uint32_t digits = four_digits[value];
+  const auto zeros = static_cast<unsigned>(__builtin_ctz((digits & 0x0f0f0f0f) | 1U << 24)) / 8;
+  store(to, digits >> 8 * zeros);
+  return to + 4 - zeros;
 }
 
 inline char* print_integer(char* to, Integer integer) {

@@ -79,7 +79,7 @@ bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, Plan& plan)
 
   const size_t buckets = (needs.operands + 2) * 2 * (plan.fan_out + plan.range_count());
   const uint64_t pool = above(free, buckets * bucket_overhead + plan.threads * plan.page_size);
-  plan.pool_pages = std::min(pool, largest_pool) / plan.page_size;
+  plan.pool_pages = std::min(pool, largest_pool) / plan.page_stride();
   // A scan fills a page in each lane; so do two sorters later. Cutting again and reading come on top.
   const size_t lanes = plan.fan_out + std::max(plan.range_count(), needs.two_cuts ? plan.fan_out : 0);
   const size_t open_pages = plan.threads * (lanes + plan.recut_fan_out + 8);

@@ -59,7 +59,9 @@ struct Plan {
   size_t recut_fan_out = 0;
   unsigned range_bits = 0;  // a range holds 2^range_bits numbers; 0: no bitmaps
 
-  uint64_t pool_bytes() const { return uint64_t{page_size} * pool_pages; }
+  // Open pages fill at the same pace. Were they a power of two apart, they would all compete for the same cache sets.
+  size_t page_stride() const { return page_size + 64; }
+  uint64_t pool_bytes() const { return uint64_t{page_stride()} * pool_pages; }
   size_t range_count() const { return range_bits == 0 ? 0 : number_space >> range_bits; }
   // How many workers the workspace holds if each needs `bytes`; at least one.
   unsigned workers_with(uint64_t bytes) const;

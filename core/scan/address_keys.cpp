@@ -44,10 +44,10 @@ void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whol
   uint32_t quads[batch_capacity], lengths[batch_capacity];
   parse_leading_quads(parts, quads, lengths);
   const auto network = static_cast<uint32_t>(~low_bits(32 - format_.keys.mask.value_or(Mask{}).v4));
+  const auto ends_address = [](char next) { return next == ' ' || next == '\t' || next == ':' || next == ','; };
   size_t size = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
-    const char next = lengths[i] == parts[i].size() ? ' ' : parts[i][lengths[i]];
-    if (lengths[i] != 0 && (next == ' ' || next == '\t' || next == ':' || next == ',')) [[likely]] {
+    if (lengths[i] != 0 && (lengths[i] == parts[i].size() || ends_address(parts[i][lengths[i]]))) [[likely]] {
       numbers_.keys[size] = quads[i] & network;
       numbers_.records[size++] = static_cast<uint16_t>(i);
       continue;

@@ -6,6 +6,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace hashcut {
 namespace {
@@ -14,6 +15,30 @@ namespace json = simdjson::ondemand;
 
 constexpr size_t deepest_nesting = 256;
 static_assert(simdjson::SIMDJSON_PADDING <= key_padding);
+
+// The parser leaves numbers, `true`, `false` and `null` unchecked until they are converted, which would be slow.
+bool is_literal(std::string_view token) {
+  const char* at = token.data() + (token.front() == '-');
+  const auto digits = [&at] {
+    const char* const first = at;
+    while (is_digit(*at)) ++at;
+    return at != first;
+  };
+  if (*at == '0') {
+    ++at;
+  } else if (!digits()) {
+    return token == "true" || token == "false" || token == "null";
+  }
+  if (*at == '.' && (++at, !digits())) return false;
+  if (to_lower(*at) == 'e' && (at += at[1] == '+' || at[1] == '-' ? 2 : 1, !digits())) return false;
+  return at == token.data() + token.size();
+}
+
+std::string_view token_of(json::value& value) {
+  std::string_view token = value.raw_json_token();
+  while (token.size() > 1 && static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
+  return token;
+}
 
 class JsonReader : public PartReader {
  public:
@@ -62,14 +87,59 @@ class JsonReader : public PartReader {
     return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
   }
 
+  // Walks a value that no path leads to or through.
+  static bool is_sound(json::value value, size_t depth) {
+    json::json_type type{};
+    if (value.type().get(type) != 0) return false;
+    if (type == json::json_type::string) return value.get_raw_json_string().error() == 0;
+    if (type == json::json_type::object || type == json::json_type::array)
+      return children_are_sound(value, type, depth + 1);
+    return is_literal(token_of(value));
+  }
+
+  [[gnu::noinline]] static bool children_are_sound(json::value value, json::json_type type, size_t depth) {
+    return for_each_child(value, type, depth,
+                          [&](json::value child, auto /*read_name*/) { return is_sound(child, depth); });
+  }
+
+  // Calls `visit(child, read_name)`; the name of an element is its index.
+  template <typename Visit>
+  static bool for_each_child(json::value value, json::json_type type, size_t depth, Visit visit) {
+    if (depth > deepest_nesting) return false;
+    if (json::object object; type == json::json_type::object) {
+      if (value.get_object().get(object) != 0) return false;
+      for (auto member : object) {
+        json::field field;
+        if (std::move(member).get(field) != 0) return false;
+        if (!visit(field.value(), [&](std::string_view& name) { return read_name(field, name); })) return false;
+      }
+      return true;
+    }
+    json::array array;
+    if (value.get_array().get(array) != 0) return false;
+    size_t index = 0;
+    for (auto item : array) {
+      json::value element;
+      char digits[20];
+      const auto spell_index = [&](std::string_view& name) {
+        name = between(digits, std::to_chars(digits, std::end(digits), index++).ptr);
+        return true;
+      };
+      if (item.get(element) != 0 || !visit(element, spell_index)) return false;
+    }
+    return true;
+  }
+
   // `ending` are the paths that name this very value.
   bool walk(json::value value, Wanted wanted, std::span<const Path> ending, size_t depth) {
     json::json_type type{};
     if (value.type().get(type) != 0) return false;
-    if (type == json::json_type::object) return depth < deepest_nesting && walk_object(value, wanted, depth + 1);
-    if (type == json::json_type::array) return depth < deepest_nesting && walk_array(value, wanted, depth + 1);
-    if (type == json::json_type::string && ending.empty()) return value.get_raw_json_string().error() == 0;
-
+    if (type == json::json_type::object || type == json::json_type::array) {
+      return for_each_child(value, type, depth + 1, [&](json::value child, auto read_name) {
+        std::string_view name;
+        return read_name(name) && walk_child(child, name, wanted, depth + 1);
+      });
+    }
     std::string_view text;
     if (!read_scalar(value, type, text)) return false;
     for (const Path& path : ending) columns_[path.part][record_] = text;
@@ -77,47 +147,32 @@ class JsonReader : public PartReader {
   }
 
   bool read_scalar(json::value value, json::json_type type, std::string_view& text) {
-    if (type == json::json_type::string) {
-      if (value.get_string().get(text) != 0) return false;
-      // The parser's own copy lasts only until the next record.
-      char* copy = scratch_.take(text.size());
-      text = {copy, text.copy(copy, text.size())};
-      return true;
+    text = token_of(value);
+    if (type != json::json_type::string)
+      return is_literal(std::exchange(text, text == "null" ? gap_part(Gap::empty) : text));
+    if (text.find('\\') == std::string_view::npos) {
+      text = text.substr(1, text.size() - 2);
+      return value.get_raw_json_string().error() == 0;
     }
-    text = value.raw_json_token();
-    while (static_cast<uint8_t>(text.back()) <= ' ') text.remove_suffix(1);
-    if (type == json::json_type::number) return value.get_double().error() == 0;
-    if (type == json::json_type::boolean) return value.get_bool().error() == 0;
-    const bool is_null = text == "null";
-    text = gap_part(Gap::empty);
-    return is_null;
+    if (value.get_string().get(text) != 0) return false;
+    // The parser's own copy lasts only until the next record.
+    char* copy = scratch_.take(text.size());
+    text = {copy, text.copy(copy, text.size())};
+    return true;
   }
 
-  bool walk_child(json::value value, std::string_view name, Wanted wanted, size_t depth) {
+  [[gnu::always_inline]] bool walk_child(json::value value, std::string_view name, Wanted wanted, size_t depth) {
     Wanted below{{}, wanted.done + name.size() + 1};
     std::span<const Path> ending;
     const auto extend = [](std::span<const Path>& paths, const Path& path) {
       paths = {paths.empty() ? &path : paths.data(), &path + 1};
     };
     for (const Path& path : wanted.paths) {
-      const std::string_view rest = std::string_view(path.name).substr(wanted.done);
+      const std::string_view rest(path.name.data() + wanted.done, path.name.size() - wanted.done);
       if (rest.size() < name.size() || (rest.size() > name.size() && rest[name.size()] != '.')) continue;
       if (rest.starts_with(name)) extend(rest.size() == name.size() ? ending : below.paths, path);
     }
-    return walk(value, below, ending, depth);
-  }
-
-  bool walk_object(json::value value, Wanted wanted, size_t depth) {
-    json::object object;
-    if (value.get_object().get(object) != 0) return false;
-    for (auto member : object) {
-      json::field field;
-      std::string_view name;
-      if (std::move(member).get(field) != 0) return false;
-      if (!wanted.paths.empty() && !read_name(field, name)) return false;
-      if (!walk_child(field.value(), name, wanted, depth)) return false;
-    }
-    return true;
+    return ending.empty() && below.paths.empty() ? is_sound(value, depth) : walk(value, below, ending, depth);
   }
 
   // Few names have an escape, and the rest need no copy.
@@ -127,18 +182,6 @@ class JsonReader : public PartReader {
     while (*end != '"' && *end != '\\') ++end;
     name = between(begin, end);
     return *end == '"' || field.unescaped_key().get(name) == 0;
-  }
-
-  bool walk_array(json::value value, Wanted wanted, size_t depth) {
-    json::array array;
-    if (value.get_array().get(array) != 0) return false;
-    size_t index = 0;
-    for (auto item : array) {
-      json::value element;
-      if (item.get(element) != 0) return false;
-      if (!walk_child(element, wanted.paths.empty() ? "" : std::to_string(index++), wanted, depth)) return false;
-    }
-    return true;
   }
 
   const Plan& plan_;

@@ -39,6 +39,10 @@ void KeyMaker::make_keys(std::span<const Integer> integers, KeyBatch& batch) {
 void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column* columns) {
   const bool joined = format_.key_parts > 1, trimmed = format_.keys.trim, folded = format_.keys.fold_case;
   const bool empty_is_key = format_.records.raw && format_.is(Selector::Kind::record);
+  if (!joined && !trimmed && !folded && std::ranges::none_of(parts, [](Bytes part) { return part.empty(); })) {
+    std::ranges::copy(parts, texts_.keys);
+    return texts_.one_for_each_record(parts.size());
+  }
   size_t size = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
     std::string_view key = joined ? join(columns, i) : trimmed ? trim_blanks(parts[i]) : parts[i];
@@ -93,29 +97,24 @@ std::string_view KeyMaker::fold_case(std::string_view text) {
 
 void KeyMaker::make_integers(std::span<const std::string_view> parts) {
   uint64_t bits[batch_capacity], forms[batch_capacity];
-  parse_integers(parts, bits, forms);
-  size_t size = 0;
+  if (parse_integers(parts, bits, forms)) {
+    for (size_t i = 0; i < parts.size(); ++i) numbers_.keys[i] = number_of({bits[i]});
+    return numbers_.one_for_each_record(parts.size());
+  }
   for (size_t i = 0; i < parts.size(); ++i) {
-    const Integer integer{bits[i], forms[i] == negative_integer};
-    if (forms[i] != unusual_integer && is_number(integer)) [[likely]] {
-      numbers_.keys[size] = number_of(integer);
-      numbers_.records[size++] = static_cast<uint16_t>(i);
-      continue;
-    }
-    numbers_.size = size;
-    if (const auto parsed = forms[i] == unusual_integer ? parse_integer(parts[i]) : integer) {
+    if (forms[i] != unusual_integer) [[likely]] {
+      add_integer({bits[i], forms[i] == negative_integer}, i);
+    } else if (const auto parsed = parse_integer(parts[i])) {
       add_integer(*parsed, i);
     } else if (trim_blanks(parts[i]).empty()) {
       lacks_key(parts[i], i);
     } else {
       is_invalid(i, "not an integer", fmt::format("{} is not an integer from -2^63 to 2^64-1", excerpt(parts[i])));
     }
-    size = numbers_.size;
   }
-  numbers_.size = size;
 }
 
-void KeyMaker::add_integer(Integer integer, size_t record) {
+inline void KeyMaker::add_integer(Integer integer, size_t record) {
   if (is_number(integer)) {
     numbers_.add(number_of(integer), record);
   } else {

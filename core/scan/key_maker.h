@@ -4,6 +4,7 @@
 #include <hashcut/scan/key_batch.h>
 #include <hashcut/scan/part_reader.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -41,6 +42,11 @@ class KeyMaker {
     void add(Key key, size_t record) {
       this->keys[size] = key;
       records[size++] = static_cast<uint16_t>(record);
+    }
+    // After `keys` has been filled directly.
+    void one_for_each_record(size_t count) {
+      std::copy_n(all_indexes.begin(), count, records);
+      size = count;
     }
   };
 

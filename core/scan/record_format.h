@@ -19,7 +19,7 @@ struct RecordFormat {
   RecordFormat(const Operand& operand, RecordOptions record_options, const KeyOptions& key_options);
 
   bool is(Selector::Kind kind) const { return selector.kind == kind; }
-  bool has_counts() const { return records.weight || records.counted; }
+  bool has_counts() const { return records.weight || (records.counted && !records.raw); }
   size_t binary_width() const;
   // In a W3C log, `#` lines are then headers and comments.
   bool looks_inside_records() const;

@@ -14,9 +14,7 @@ uint64_t folded_product(uint64_t a, uint64_t b) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
-uint64_t mix(uint64_t value, uint64_t seed) {
-  return folded_product(folded_product(value ^ seed, 0x9e3779b97f4a7c15), 0xd6e8feb86659fd93);
-}
+uint64_t mix(uint64_t value, uint64_t seed) { return folded_product(value ^ seed, 0x9e3779b97f4a7c15); }
 
 void weaken_for_tests(uint64_t seed, uint64_t* hashes, size_t count) {
   const uint64_t mask = hash_mask_for_tests.load(std::memory_order_relaxed);
@@ -29,7 +27,7 @@ void weaken_for_tests(uint64_t seed, uint64_t* hashes, size_t count) {
 uint64_t random_seed() {
   static const uint64_t secret = uint64_t{std::random_device()()} << 32 | std::random_device()();
   static std::atomic<uint64_t> drawn = 0;
-  return mix(++drawn, secret) | 1;
+  return mix(mix(++drawn, secret), secret) | 1;
 }
 
 void hash_keys(const Entries<Number>& entries, uint64_t seed, uint64_t* hashes) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 #include <type_traits>
 
 namespace hashcut {
@@ -12,7 +13,6 @@ namespace {
 
 // Slots are cheap beside rows, and a probe that finds another key costs a mispredicted branch.
 constexpr uint64_t slots_per_key = 4;
-constexpr uint64_t cached_row_words = 64 * 1024;
 
 size_t words_of(Number /*key*/) { return 1; }
 size_t words_of(Bytes key) { return (sizeof(uint32_t) + key.size() + 7) / 8; }
@@ -62,82 +62,105 @@ void KeyTable<Key>::reset(std::span<char> memory, uint64_t keys, uint64_t key_by
   used_words_ = 1;
 }
 
-// The slot of `key`, or the empty one where it would go.
+// Whether a key is new cannot be predicted, and its slot and row are seldom in the nearest cache. So the batch goes
+// through in rounds. Each round sorts the keys by what their slot holds, without a branch, and then deals with each
+// kind in a loop of its own, by when the memory has arrived. Keys that met another key try the next slot next round.
+//
+// Calls `found(i, row)` or `vacant(i, slot)` for each entry.
 template <typename Key>
-inline uint32_t* KeyTable<Key>::probe(const Layout& layout, Key key, uint64_t hash) {
-  const uint32_t tag = tag_of(hash, layout.row_bits);
-  for (uint64_t index = home_slot(hash, layout.slot_count);;) {
-    const uint32_t slot = layout.slots[index];
-    if (slot == 0) return layout.slots + index;
-    const uint64_t row = slot ^ tag;
-    if (row >> layout.row_bits == 0 && key_at<Key>(layout.rows + row + layout.key_word) == key) {
-      return layout.slots + index;
-    }
-    if (++index == layout.slot_count) index = 0;
+template <typename Found, typename Vacant>
+inline void KeyTable<Key>::probe(const Entries<Key>& entries, const uint64_t* hashes, Found found,
+                                 Vacant vacant) const {
+  // A copy, because any store below might change a member as far as the compiler knows.
+  const Layout layout = layout_;
+  const uint64_t row_limit = uint64_t{1} << layout.row_bits;
+  uint32_t slots[batch_capacity], rows[batch_capacity];
+  uint16_t pending[batch_capacity], likely[batch_capacity], empty[batch_capacity];
+  for (size_t i = 0; i < entries.size; ++i) {
+    slots[i] = static_cast<uint32_t>(home_slot(hashes[i], layout.slot_count));
+    __builtin_prefetch(layout.slots + slots[i]);
+    pending[i] = static_cast<uint16_t>(i);
   }
-}
-
-// A whole batch waits for memory at once, rather than each key in turn.
-template <typename Key>
-void KeyTable<Key>::prefetch(const uint64_t* hashes, size_t count) const {
-  for (size_t i = 0; i < count; ++i) __builtin_prefetch(layout_.slots + home_slot(hashes[i], layout_.slot_count));
-  if (used_words_ < cached_row_words) return;
-  for (size_t i = 0; i < count; ++i) {
-    const uint64_t row = layout_.slots[home_slot(hashes[i], layout_.slot_count)] ^ tag_of(hashes[i], layout_.row_bits);
-    const uint64_t* likely_row = layout_.rows + (row & -uint64_t{row >> layout_.row_bits == 0});
-    __builtin_prefetch(likely_row);
-    if constexpr (std::is_same_v<Key, Bytes>) __builtin_prefetch(likely_row + 6);
+  for (size_t pending_count = entries.size; pending_count > 0;) {
+    size_t likely_count = 0, empty_count = 0, next_count = 0;
+    for (size_t n = 0; n < pending_count; ++n) {
+      const uint16_t i = pending[n];
+      const uint32_t slot = layout.slots[slots[i]];
+      const uint32_t row = rows[i] = slot ^ tag_of(hashes[i], layout.row_bits);
+      const size_t is_empty = slot == 0, is_likely = row - uint64_t{1} < row_limit - 1;
+      likely[likely_count] = empty[empty_count] = pending[next_count] = i;
+      likely_count += is_likely;
+      empty_count += is_empty;
+      next_count += 1 - is_likely - is_empty;
+    }
+    for (size_t n = 0; n < likely_count; ++n) {
+      __builtin_prefetch(layout.rows + rows[likely[n]]);
+      __builtin_prefetch(layout.rows + rows[likely[n]] + (std::is_same_v<Key, Bytes> ? 6 : layout.key_word));
+    }
+    for (size_t n = 0; n < likely_count; ++n) {
+      const uint16_t i = likely[n];
+      uint64_t* row = layout.rows + rows[i];
+      if (key_at<Key>(row + layout.key_word) == entries.keys[i]) [[likely]] {
+        found(i, row);
+      } else {
+        pending[next_count++] = i;
+      }
+    }
+    for (size_t n = 0; n < next_count; ++n) {
+      if (++slots[pending[n]] == layout.slot_count) slots[pending[n]] = 0;
+    }
+    for (size_t n = 0; n < empty_count; ++n) {
+      const uint16_t i = empty[n];
+      // Another key of this batch may have taken it.
+      if (layout.slots[slots[i]] == 0) [[likely]] {
+        vacant(i, layout.slots[slots[i]]);
+      } else {
+        pending[next_count++] = i;
+      }
+    }
+    pending_count = next_count;
   }
 }
 
 template <typename Key>
 size_t KeyTable<Key>::merge(const Entries<Key>& batch, const uint64_t* hashes, uint64_t default_count,
                             uint16_t* left_out) {
-  prefetch(hashes, batch.size);
-  // Copies, because any store below might change a member as far as the compiler knows.
   const Layout layout = layout_;
   const Entries<Key> entries = batch;
-  const uint64_t row_mask = low_bits(layout.row_bits);
-  size_t used_words = used_words_, room = most_keys_ - size_, left_out_count = 0, added = 0;
+  const size_t most_words = most_words_;
+  size_t used_words = used_words_, size = size_, most_keys = most_keys_, left_out_count = 0;
   bool overflow = false;
-  for (size_t i = 0; i < entries.size; ++i) {
-    const Key key = entries.keys[i];
-    const uint64_t count = entries.counts != nullptr ? entries.counts[i] : default_count;
-    uint32_t* slot = probe(layout, key, hashes[i]);
-    if (*slot != 0) {
-      uint64_t* row = layout.rows + (*slot & row_mask);
-      overflow |= __builtin_add_overflow(row[0], count, &row[0]);
-      if (layout.key_word == 2) row[1] = std::min(row[1], entries.positions[i]);
-    } else if (const size_t words = layout.key_word + words_of(key);
-               added < room && used_words + words <= most_words_) {
-      uint64_t* row = layout.rows + used_words;
-      row[0] = count;
-      if (layout.key_word == 2) row[1] = entries.positions[i];
-      put_key(row + layout.key_word, key);
-      *slot = tag_of(hashes[i], layout.row_bits) | static_cast<uint32_t>(used_words);
-      used_words += words;
-      ++added;
-    } else {
-      room = added;
-      left_out[left_out_count++] = static_cast<uint16_t>(i);
+  const auto count_of = [&](size_t i) { return entries.counts != nullptr ? entries.counts[i] : default_count; };
+  const auto add_to = [&](size_t i, uint64_t* row) {
+    overflow |= __builtin_add_overflow(row[0], count_of(i), &row[0]);
+    if (layout.key_word == 2) row[1] = std::min(row[1], entries.positions[i]);
+  };
+  const auto insert = [&](uint16_t i, uint32_t& slot) {
+    const size_t words = layout.key_word + words_of(entries.keys[i]);
+    if (size == most_keys || used_words + words > most_words) {
+      most_keys = size;
+      left_out[left_out_count++] = i;
+      return;
     }
-  }
+    uint64_t* row = layout.rows + used_words;
+    row[0] = count_of(i);
+    if (layout.key_word == 2) row[1] = entries.positions[i];
+    put_key(row + layout.key_word, entries.keys[i]);
+    slot = tag_of(hashes[i], layout.row_bits) | static_cast<uint32_t>(used_words);
+    used_words += words;
+    ++size;
+  };
+  probe(entries, hashes, add_to, insert);
   if (overflow) throw Error("a count is past 2^64 - 1; check the part that --weight or --counted reads");
-  most_keys_ = size_ + room;
-  size_ += added;
-  used_words_ = used_words;
+  std::tie(used_words_, size_, most_keys_) = std::tuple(used_words, size, most_keys);
   return left_out_count;
 }
 
 template <typename Key>
 void KeyTable<Key>::find(const Entries<Key>& entries, const uint64_t* hashes, uint64_t** counts) const {
-  prefetch(hashes, entries.size);
-  const Layout layout = layout_;
-  const uint64_t row_mask = low_bits(layout.row_bits);
-  for (size_t i = 0; i < entries.size; ++i) {
-    const uint32_t slot = *probe(layout, entries.keys[i], hashes[i]);
-    counts[i] = slot == 0 ? nullptr : layout.rows + (slot & row_mask);
-  }
+  probe(
+      entries, hashes, [=](size_t i, uint64_t* row) { counts[i] = row; },
+      [=](size_t i, uint32_t& /*slot*/) { counts[i] = nullptr; });
 }
 
 template <typename Key>

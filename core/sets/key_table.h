@@ -27,7 +27,7 @@ class KeyTable {
 
   // Adds each entry's count, or `default_count` if there are none, and keeps the least position. Once a key has not
   // fitted, no new key is taken, so a key is either wholly in the table or not at all. The entries that were left
-  // out are listed in `left_out`; returns how many.
+  // out are listed in `left_out`, in any order; returns how many.
   size_t merge(const Entries<Key>& entries, const uint64_t* hashes, uint64_t default_count, uint16_t* left_out);
 
   // The count of each key, which the caller may change, or null.
@@ -37,7 +37,6 @@ class KeyTable {
   void for_each(uint64_t least, uint64_t most, const std::function<void(const Entries<Key>&)>& visit) const;
 
   size_t size() const { return size_; }
-  bool is_full() const { return size_ == most_keys_; }
 
  private:
   struct Layout {
@@ -48,8 +47,8 @@ class KeyTable {
     size_t key_word = 0;    // within a row
   };
 
-  static uint32_t* probe(const Layout& layout, Key key, uint64_t hash);
-  void prefetch(const uint64_t* hashes, size_t count) const;
+  template <typename Found, typename Vacant>
+  void probe(const Entries<Key>& entries, const uint64_t* hashes, Found found, Vacant vacant) const;
 
   Layout layout_;
   size_t size_ = 0, most_keys_ = 0;

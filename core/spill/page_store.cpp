@@ -10,14 +10,15 @@ namespace hashcut {
 
 PageStore::PageStore(const Plan& plan, std::string temp_dir, Monitor& monitor)
     : page_size_(plan.page_size),
+      stride_(plan.page_stride()),
       pool_pages_(plan.pool_pages),
       pool_(plan.pool_bytes()),
       disk_(std::move(temp_dir), plan.page_size, monitor) {
-  pool_.use_huge_pages(plan.small_pool_pages * page_size_);
+  pool_.use_huge_pages(plan.small_pool_pages * stride_);
 }
 
 uint32_t PageStore::index_of(const Page* page) const {
-  return static_cast<uint32_t>(static_cast<size_t>(reinterpret_cast<const char*>(page) - pool_.data()) / page_size_);
+  return static_cast<uint32_t>(static_cast<size_t>(reinterpret_cast<const char*>(page) - pool_.data()) / stride_);
 }
 
 Page* PageStore::acquire(unsigned worker, Bucket& bucket) {

@@ -67,14 +67,14 @@ class PageStore {
  private:
   friend class Buckets;
 
-  Page* page_at(uint32_t index) const { return reinterpret_cast<Page*>(pool_.data() + index * page_size_); }
+  Page* page_at(uint32_t index) const { return reinterpret_cast<Page*>(pool_.data() + index * stride_); }
   uint32_t index_of(const Page* page) const;
   Page* take_free();
   Page* evict(unsigned worker, Bucket& bucket);
   Page* evict_elsewhere(unsigned worker, const Bucket& own);
   Page* read(SpillSpace::Slot slot, Page* spare) const;
 
-  const size_t page_size_;
+  const size_t page_size_, stride_;
   const size_t pool_pages_;
   Buffer pool_;
   SpillSpace disk_;
