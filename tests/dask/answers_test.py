@@ -33,7 +33,7 @@ class Answers(DriverTest):
             self.assert_same_answer(*job.split())
 
     def test_awkward_keys_and_names(self):
-        keys = [b"a", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields: x", b'"q"', b""]
+        keys = [b"a", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields:", br'"a\nb"', b""]
         self.write("-a $(b) c", b"\n".join(keys * 2 + keys[1:4]) + b"\n")
         self.write("other", b"\n".join(keys[:6]))
         self.write("zero", b"two\nlines\0one\0two\nlines\0")
@@ -49,21 +49,27 @@ class Answers(DriverTest):
         self.write("a", b"no address here\n" * 3000 + b"192.0.2.1\n")
         output, messages = self.finish(self.start_driver("top", "--ip", "a"))
         self.assertEqual(output, b"1\t192.0.2.1\n")
-        self.assertIn("skipped", messages)
+        self.assertIn("skipped 3,000", messages)
 
     def test_a_wrong_selector_is_an_error(self):
         self.write("a", b"no address here\n" * 3000)
-        self.assertEqual(self.finish(self.start_driver("top", "--ip", "a"), status=1)[0], b"")
+        output, messages = self.finish(self.start_driver("top", "--ip", "a"), status=1)
+        self.assertEqual(output, b"")
+        self.assertIn("check the selector", messages)
 
     def test_filters_are_those_of_one_machine(self):
         self.generate("a", "ints -n 50000 --distinct 20000")
-        for options in ("--int", "--capacity 30000 --layout classic --fpr 0.001", "--capacity 30000 --counting"):
+        for options in ("--int --capacity 30000 --layout classic --fpr 0.001", "--capacity 30000 --counting"):
             with self.subTest(options):
                 self.hashcut("bloom", "build", "-o", "one", "a", *options.split())
                 self.finish(self.start_driver("bloom", "build", "-o", "many", "a", *options.split()))
-                one, many = (json.loads(self.hashcut("bloom", "info", "--format", "json", f)) for f in ("one", "many"))
-                self.assertEqual(many, one)
-                self.assertEqual(self.hashcut("bloom", "query", "many", "a"), (self.folder / "a").read_bytes())
+                self.assertEqual((self.folder / "many").read_bytes(), (self.folder / "one").read_bytes())
+
+    def test_a_filter_is_sized_for_the_distinct_keys(self):
+        self.generate("a", "ints -n 60000 --distinct 20000 --skew shuffled")
+        self.finish(self.start_driver("bloom", "build", "--int", "-o", "filter", "a"))
+        self.assertEqual(json.loads(self.hashcut("bloom", "info", "--format", "json", "filter"))["capacity"], 20000)
+        self.assertEqual(self.hashcut("bloom", "query", "filter", "a"), (self.folder / "a").read_bytes())
 
 
 class WithoutScheduler(DriverTest):

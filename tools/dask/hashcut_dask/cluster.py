@@ -1,12 +1,15 @@
 """Runs the steps of a job on Dask, one after another."""
 
 import asyncio
+import json
 import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from . import task
@@ -16,10 +19,18 @@ Command = tuple[list[str], list[str]]  # hashcut with its options, and the paths
 RETRIES = 2
 
 
+@dataclass
+class Outcome:
+    output: str  # a path
+    messages: str
+
+    def statistic(self, name: str) -> int:
+        return int(json.loads(Path(f"{self.output}.json").read_text())[name])
+
+
 class Cluster:
     def __init__(self, client: Any, work_dir: str, shows_progress: bool) -> None:
         self.client, self.work_dir, self.shows_progress = client, work_dir, shows_progress
-        self.warnings: dict[str, None] = {}  # of the tasks, in order and without repeats
         if not client.nthreads():
             self.show("waiting for a worker", is_last=True)
             client.wait_for_workers(1)
@@ -30,12 +41,12 @@ class Cluster:
             end = "\r" if sys.stderr.isatty() and not is_last else "\n"
             print(f"hashcut-dask: {text}", end=end, file=sys.stderr, flush=True)
 
-    def run(self, step: str, commands: list[Command]) -> list[str]:
-        """Returns the path of each command's output. The first one that fails for good ends the job."""
+    def run(self, step: str, commands: list[Command]) -> list[Outcome]:
+        """The first command that fails for good ends the job."""
         distributed = import_module("distributed")
         futures = [self.client.submit(task.run_task, *command, os.getcwd(), self.work_dir, pure=False, retries=RETRIES)
                    for command in commands]
-        outcomes: dict[str, tuple[str, str]] = {}
+        outcomes: dict[str, Outcome] = {}
         self.show(f"{step}: 0 of {len(futures)} tasks done", is_last=False)
         for future in distributed.as_completed(futures):
             try:
@@ -44,12 +55,10 @@ class Cluster:
                 raise Failure(f"{step} failed: {error or 'the scheduler has gone'}; see the cluster's logs") from None
             if status != 0:
                 raise Failure(messages.strip(), status)
-            outcomes[future.key] = (messages, output)
+            outcomes[future.key] = Outcome(output, messages.strip())
             future.release()  # or Dask would run it again when its worker dies
             self.show(f"{step}: {len(outcomes)} of {len(futures)} tasks done", len(outcomes) == len(futures))
-        for future in futures:
-            self.warnings.update(dict.fromkeys(outcomes[future.key][0].splitlines()))
-        return [outcomes[future.key][1] for future in futures]
+        return [outcomes[future.key] for future in futures]
 
 
 @contextmanager

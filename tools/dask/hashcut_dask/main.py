@@ -39,9 +39,10 @@ def run(request: Request) -> int:
     with work_directory(parent, inputs) as work_dir:
         with connect(request.value("scheduler="), request.task_count("threads=") or 1, work_dir,
                      shows_progress) as cluster:
-            merge = Plan(request, program, cluster).run()
+            plan = Plan(request, program, cluster)
+            merge = plan.run()
         check_unchanged(inputs, snapshot)
-        for warning in cluster.warnings:
+        for warning in plan.warnings:
             print(warning, file=sys.stderr)
         cluster.show("merging", is_last=True)
         status = subprocess.run(merge, stdin=subprocess.DEVNULL).returncode

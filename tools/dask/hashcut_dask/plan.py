@@ -7,11 +7,10 @@
 Whatever passes between them is COUNT<TAB>KEY. A filter is built from each slice instead, and the filters are merged.
 """
 
-from pathlib import Path
-
 from .arguments import (DIVIDERS, FILTER, KEY_FORM, MOST_TASKS, READING, RESOURCES, RESULT, SELECTORS, Operand, Request,
                         spelled)
-from .cluster import Cluster, Command
+from .cluster import Cluster, Command, Outcome
+from .errors import Failure
 
 
 def local_trial(request: Request, program: str) -> list[str] | None:
@@ -23,9 +22,30 @@ def local_trial(request: Request, program: str) -> list[str] | None:
     return [program, request.command, *options, "--", *times, *["/dev/null"] * len(request.operands)]
 
 
+def quotes_line_breaks(request: Request) -> bool:
+    """Whether keys can hold line breaks, and so travel as JSON strings, which --raw would not undo."""
+    is_csv = request.given("column=") or (request.given("quoted") and request.given("delimiter="))
+    return bool(is_csv or request.given("json=") or (request.given("counted") and not request.given("raw")))
+
+
+def review(operand: Operand, slices: list[Outcome]) -> list[str]:
+    """The warnings. No slice can tell whether the whole operand lacks keys, so that is seen here."""
+    messages = [outcome.messages for outcome in slices if outcome.messages]
+    if not messages:
+        return []
+    records, skipped = (sum(outcome.statistic(name) for outcome in slices) for name in ("records", "skipped"))
+    name = repr(operand.paths[0]) + (" and the files after it" if len(operand.paths) > 1 else "")
+    if skipped == records > 0:
+        raise Failure(f"no record of {name} has a key; check the selector\n{messages[0]}")
+    if skipped == 0:
+        return messages[:1] if len(messages) == len(slices) else []  # what is true of some slices only would mislead
+    return [f"hashcut-dask: skipped {skipped:,} records of {name} in all; one of the tasks said:", messages[0]]
+
+
 class Plan:
     def __init__(self, request: Request, program: str, cluster: Cluster) -> None:
         self.request, self.program, self.cluster = request, program, cluster
+        self.warnings: list[str] = []
         self.slices = request.task_count("slices=") or min(cluster.threads, MOST_TASKS)
         self.parts = request.task_count("parts=") or min(cluster.threads, MOST_TASKS)
         self.budget = [] if request.given("memory=") else ["--memory", "256M"]
@@ -36,7 +56,7 @@ class Plan:
         self.counted = ["--counted", *request.words(*KEY_FORM)]
         if request.given("binary="):
             self.counted += [] if request.given("int") else ["--int"]
-        elif not request.given("int", "ip", "mask="):
+        elif not request.given("int", "ip", "mask=") and not quotes_line_breaks(request):
             self.counted.append("--raw")
 
     def run(self) -> list[str]:
@@ -46,25 +66,29 @@ class Plan:
             job, paths = self.build_filters()
             resources = request.words("memory=", "threads=", "temp-dir=")
         else:
-            paths = self.cluster.run("grouping", [self.group(part) for part in self.read()])
+            groups = self.cluster.run("grouping", [self.group(part) for part in self.read()])
+            paths = [outcome.output for outcome in groups]
             job, resources = self.merge(), request.words(*RESOURCES)
         return [self.program, *job, *resources, *self.budget, *request.words("output="), "--no-progress", "--", *paths]
 
     def task(self, job: list[str], paths: list[str]) -> Command:
         return [self.program, *job, *self.task_options], paths
 
-    def over_slices(self, job: list[str], operand: Operand) -> list[Command]:
-        options = [*operand.options, *self.request.words(*READING, *KEY_FORM)]
-        return [self.task([*job, *options, "--slice", f"{index + 1}/{self.slices}"], operand.paths)
-                for index in range(self.slices)]
+    def over_slices(self, step: str, job: list[str]) -> list[list[str]]:
+        """Runs `job` on every slice, and returns the outputs by operand."""
+        reading, operands = self.request.words(*READING, *KEY_FORM), self.request.operands
+        outcomes = self.cluster.run(step, [
+            self.task([*job, *operand.options, *reading, "--slice", f"{index + 1}/{self.slices}"], operand.paths)
+            for operand in operands for index in range(self.slices)])
+        by_operand = [outcomes[first:first + self.slices] for first in range(0, len(outcomes), self.slices)]
+        self.warnings = [warning for pair in zip(operands, by_operand) for warning in review(*pair)]
+        return [[outcome.output for outcome in slices] for slices in by_operand]
 
     def read(self) -> list[list[list[str]]]:
         """The files of each part, by operand."""
-        split = ["split", "--counts", "--parts", str(self.parts)]
-        folders = self.cluster.run("reading", [task for operand in self.request.operands
-                                               for task in self.over_slices(split, operand)])
-        return [[[f"{folder}/part-{part:05}" for folder in folders[first:first + self.slices]]
-                 for first in range(0, len(folders), self.slices)] for part in range(self.parts)]
+        by_operand = self.over_slices("reading", ["split", "--counts", "--parts", str(self.parts)])
+        return [[[f"{folder}/part-{part:05}" for folder in folders] for folders in by_operand]
+                for part in range(self.parts)]
 
     def group(self, operands: list[list[str]]) -> Command:
         request = self.request
@@ -96,8 +120,8 @@ class Plan:
         if not request.given("capacity="):
             count = ["distinct", "--total", *self.counted]
             totals = self.cluster.run("counting", [self.task(count, files) for [files] in self.read()])
-            keys = sum(int(Path(total).read_text().rstrip("\0\n")) for total in totals)
+            keys = sum(total.statistic("results") for total in totals)
             shape += ["--capacity", str(max(keys, 1)), *([] if overfill else ["--overfill"])]
             overfill = ["--overfill"]  # as on one machine, a filter that is sized from its input is never refused
-        filters = self.cluster.run("building", self.over_slices(["bloom", "build", *shape], request.operands[0]))
+        [filters] = self.over_slices("building", ["bloom", "build", *shape])
         return ["bloom", "merge", *overfill], filters

@@ -6,7 +6,7 @@ import uuid
 
 
 def run_task(command: list[str], paths: list[str], directory: str, work_dir: str) -> tuple[int, str, str]:
-    """Returns the exit status, the messages and the output's path.
+    """Returns the exit status, the messages and the output's path, with hashcut's statistics beside it in PATH.json.
 
     Every attempt has an output of its own, and the next step reads only those that were returned. So an attempt that is
     cut short, or made twice, cannot lose or double a record.
@@ -16,9 +16,10 @@ def run_task(command: list[str], paths: list[str], directory: str, work_dir: str
         if not os.path.isdir(needed):
             return 1, f"the worker on {host} cannot see {needed}; use directories that all machines share", ""
     output = os.path.join(work_dir, uuid.uuid4().hex)
+    words = [*command, "--output", output, "--stats-json", f"{output}.json", "--", *paths]
     try:
-        process = subprocess.Popen([*command, "--output", output, "--", *paths], cwd=directory, text=True,
-                                   errors="backslashreplace", stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        process = subprocess.Popen(words, cwd=directory, text=True, errors="backslashreplace",
+                                   stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
     except OSError as error:
         return 1, f"the worker on {host} cannot run {command[0]}: {error.strerror}; install it or pass --hashcut", ""
 
