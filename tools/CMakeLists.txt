@@ -1,3 +1,6 @@
 add_subdirectory(generate)
 add_subdirectory(cli)
 add_subdirectory(dask)
+if(HASHCUT_BENCHMARKS)
+  add_subdirectory(benchmark)
+endif()

@@ -44,11 +44,11 @@ def top_log(scale: float) -> Job:
                             "awk '{ n[$1]++ } END { for (key in n) print n[key], key }'")
         clients = output_of(f"{keys('log', 100, 0, 100, 'sequential')} | cut -d' ' -f1").split()
         counts = {clients[int(key)]: int(count) for count, key in map(str.split, numbers.splitlines())}
-        rows = [line.split("\t") for line in output.read_text().splitlines()]
-        return ([int(count) for count, _ in rows] == sorted(counts.values(), reverse=True)[:10]
-                and all(counts.get(client) == int(count) for count, client in rows))
+        rows = [line.partition("\t") for line in output.read_text().splitlines()]
+        return ([count for count, _, _ in rows] == [str(count) for count in sorted(counts.values())[:-11:-1]]
+                and all(str(counts.get(client)) == count for count, _, client in rows))
 
-    return Job(f"`top --ip`, a log of {records:,} lines ({records * 173.7 / 1e9:.0f} GB)",
+    return Job(f"`top --ip`, a log of {records:,} lines ({records * 173.7 / 1e9:.3g} GB)",
                f"{keys('log', records, 0, distinct, 'zipf')} | hashcut top --ip OPTIONS", is_right, distinct * 16)
 
 
