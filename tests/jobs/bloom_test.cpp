@@ -154,7 +154,7 @@ TEST_F(BloomJobs, FiltersOfOneShapeMerge) {
   EXPECT_LT(std::stoi(out("seq 400 | hashcut bloom query a | wc -l")), 10);
   EXPECT_THAT(refusal(1, "seq 9 | hashcut bloom build -o c; hashcut bloom merge -o bad b c"), HasSubstr("--capacity"));
   EXPECT_THAT(refusal(1, "seq 9 | hashcut bloom build --int --capacity 2000 -o d; hashcut bloom merge -o bad b d"),
-              HasSubstr("--int"));
+              HasSubstr("key options"));
 }
 
 TEST_F(BloomJobs, WritersAtTheSameTimeLoseNoKey) {
