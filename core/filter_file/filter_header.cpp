@@ -52,7 +52,8 @@ uint8_t code_of(const List& list, Value value) {
 
 bool is_possible(const FilterHeader& header) {
   const Mask mask = header.keys.mask.value_or(Mask());
-  return header.shape.is_valid() && header.fpr > 0 && header.fpr < 1 && mask.v4 <= 32 && mask.v6 <= 128;
+  const bool mask_fits = !header.keys.mask || (header.keys.type == KeyType::address && mask.v4 <= 32 && mask.v6 <= 128);
+  return header.shape.is_valid() && header.fpr > 0 && header.fpr < 1 && mask_fits;
 }
 
 }  // namespace

@@ -125,6 +125,7 @@ TEST_F(FilterFile, IsRefusedIfAWellSummedHeaderMakesNoSense) {
     EXPECT_THAT(refusal_with(offset, '\xf0'), HasSubstr("impossible header")) << offset;
   }
   EXPECT_THAT(refusal_with(17, 0), HasSubstr("impossible header"));  // no cells
+  EXPECT_THAT(refusal_with(12, 1), HasSubstr("impossible header"));  // a mask on integers
 }
 
 TEST_F(FilterFile, IsNotReplacedByABodyOfTheWrongSize) {
