@@ -34,7 +34,7 @@ void Ranking::start(const Result& first) {
   started_ = true;
   highest_ = std::max<uint64_t>(first.count, 1);
   count_width_ = std::max(with_commas(first.count).size(), std::string_view("count").size());
-  size_t taken = count_width_ + share_width + 3 * gap + room_for_keys;
+  size_t taken = count_width_ + share_width + 3 * gap + std::max(room_for_keys, first.text.size());
   bar_width_ = screen_.width > taken ? std::min((screen_.width - taken) / 2, widest_bar) : 0;
   if (bar_width_ < narrowest_bar) bar_width_ = 0;
   size_t before_key = bar_width_ > 0 ? bar_width_ + gap : 0;
