@@ -47,6 +47,11 @@ TEST_F(CommandLine, ReadsWholeNumbersWithoutRounding) {
   }
 }
 
+TEST_F(CommandLine, ARateMayBeAPercentage) {
+  EXPECT_THAT(out("hashcut bloom build --fpr 0.7% -o f a && hashcut bloom info --format json f"),
+              HasSubstr("\"fpr\":0.007,"));
+}
+
 TEST_F(CommandLine, SharesSelectorsAndMatchesAmongOperands) {
   EXPECT_EQ(out("hashcut intersect -f 1 a c"), "2\n");
   EXPECT_EQ(out("hashcut intersect -f 1 -e '\\d' a b"), "2\n");
@@ -88,7 +93,9 @@ TEST_F(CommandLine, NamesEachMistake) {
       {"at-most", "N is missing"},
       {"intersect a", "two operands"},
       {"intersect --fpr 0.1 a b", "needs --approx"},
-      {"intersect --approx --fpr nan a b", "a number"},
+      {"intersect --approx --fpr nan a b", "between 0 and 1"},
+      {"bloom build -o - a", "a path"},
+      {"bench top --ip a", "-- before the job"},
       {"subtract a b c", "--minus"},
       {"filter a", "--not-in"},
       {"filter --in a --in b c", "only once"},

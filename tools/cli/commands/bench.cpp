@@ -110,7 +110,7 @@ void run(const Arguments& arguments) {
   double size = read_scale(arguments);
   bool json = wants_json(arguments);
   std::optional<OutputFile> plot;
-  if (auto value = arguments.value(option::plot)) plot.emplace(value->path());
+  if (auto value = arguments.value(option::plot)) plot.emplace(value->real_path());
 
   ProgressLine progress(arguments);
   std::vector<Panel> panels;

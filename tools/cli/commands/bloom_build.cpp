@@ -13,8 +13,8 @@ constexpr Option intersection{"intersect", 0, "", "keep the keys that are in eve
 void build(const Arguments& arguments) {
   BloomBuildOptions options;
   read_job(arguments, options);
-  options.filter = arguments.required(filter_file).path();
-  if (auto value = arguments.value(option::fpr)) options.fpr = value->real();
+  options.filter = arguments.required(filter_file).real_path();
+  if (auto value = arguments.value(option::fpr)) options.fpr = value->rate();
   if (auto value = arguments.value(capacity)) options.capacity = value->whole(1);
   options.layout = read_layout(arguments);
   if (arguments.has(counting)) {
@@ -31,7 +31,7 @@ void build(const Arguments& arguments) {
 void merge(const Arguments& arguments) {
   BloomMergeOptions options;
   options.resources = read_resources(arguments);
-  options.filter = arguments.required(filter_file).path();
+  options.filter = arguments.required(filter_file).real_path();
   options.inputs = arguments.operands();
   if (options.inputs.empty()) throw arguments.mistake("the filters to merge are missing");
   options.intersect = arguments.has(intersection);

@@ -25,11 +25,7 @@ std::vector<Method> read_methods(const Arguments& arguments) {
     methods.push_back({"bloom " + name, approx});
     methods.back().words.push_back(value.label + '=' + value.text);
   };
-  // Checked here too, so that a slip does not cost the exact run.
-  for (const Value& rate : rate_list) {
-    if (rate.real() <= 0 || rate.real() >= 1) throw rate.wanted("between 0 and 1, such as 0.01");
-    add(rate, format_rate(rate.real()));
-  }
+  for (const Value& rate : rate_list) add(rate, format_rate(rate.rate()));
   for (const Value& size : arguments.items(sizes)) {
     if (size.real() <= 0) throw size.wanted("more than 0");
     add(size, fmt::format("{:g} bits", size.real()));
@@ -116,7 +112,7 @@ void run(const Arguments& arguments) {
   std::vector<Method> methods = read_methods(arguments);
   bool json = wants_json(arguments);
   std::optional<OutputFile> plot;
-  if (auto value = arguments.value(option::plot)) plot.emplace(value->path());
+  if (auto value = arguments.value(option::plot)) plot.emplace(value->real_path());
 
   ProgressLine progress(arguments);
   std::vector<Trial> trials = compare_methods(job, job_words(arguments), methods, progress);

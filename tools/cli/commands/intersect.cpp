@@ -17,7 +17,7 @@ void run(const Arguments& arguments) {
   arguments.refuse_together(option::fpr, bits_per_key);
   ApproximateOptions options;
   read_set_job(arguments, options);
-  if (auto value = arguments.value(option::fpr)) options.fpr = value->real();
+  if (auto value = arguments.value(option::fpr)) options.fpr = value->rate();
   if (auto value = arguments.value(bits_per_key)) options.bits_per_key = value->real();
   options.layout = read_layout(arguments);
   options.operands = read_operands(arguments, option::with);

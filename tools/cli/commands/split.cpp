@@ -14,7 +14,7 @@ void run(const Arguments& arguments) {
   SplitOptions options;
   read_job(arguments, options);
   options.parts = arguments.required(parts).whole(1, most_parts);
-  options.directory = arguments.required(directory).path();
+  options.directory = arguments.required(directory).real_path();
   options.counts = arguments.has(counts);
   options.input = read_operand(arguments);
   Session session(arguments, options.resources);

@@ -18,7 +18,7 @@ class Copies {
     for (std::string& path : operand.paths) {
       if (is_rereadable(path)) continue;
       File source = path == "-" ? File::borrow(STDIN_FILENO, "standard input") : File::open(path, O_RDONLY);
-      if (std::ranges::count(copies_, source.name(), &Copy::name) > 0) {
+      if (!S_ISCHR(source.status().st_mode) && std::ranges::count(copies_, source.name(), &Copy::name) > 0) {
         throw usage_error(fmt::format("{} can be read only once; name it once", printable(source.name())));
       }
       File copy = File::temporary(temp_dir);

@@ -64,6 +64,7 @@ const Command& command_named_by(std::span<const std::string> words) {
   if (auto members = names_under(first); one_word && !members.empty()) {
     throw usage_error(fmt::format("{} must be followed by {}", first, alternatives(members)));
   }
+  if (first == "hashcut") throw usage_error("leave out the second \"hashcut\"");
   if (first.starts_with('-')) throw usage_error("the command comes before its options; see hashcut --help");
   std::string_view meant = likely_meant(first, names_under());
   throw usage_error(fmt::format("there is no command {}; {}", excerpt(first),
@@ -80,7 +81,9 @@ Error unknown_option(const Command& command, std::string_view word) {
     }
     std::vector<std::string_view> names;
     for (const Option* option : command.options()) names.push_back(option->name);
-    if (!owners.empty()) {
+    if (!owners.empty() && command.name == "bench") {
+      advice = "put -- before the job, as in hashcut bench -- top --ip FILE";
+    } else if (!owners.empty()) {
       advice = "it goes with " + alternatives(owners);
     } else if (std::string_view meant = likely_meant(word.substr(2), names); !meant.empty()) {
       advice = fmt::format("did you mean --{}?", meant);

@@ -61,6 +61,13 @@ double Value::real() const {
   return *number;
 }
 
+double Value::rate() const {
+  // Scaled in the text, so that 0.7% is the very same double as 0.007.
+  auto number = entire<double>(text.ends_with('%') ? text.substr(0, text.size() - 1) + "e-2" : text);
+  if (!number || !(*number > 0 && *number < 1)) throw wanted("a rate between 0 and 1, such as 0.01 or 1%");
+  return *number;
+}
+
 uint64_t Value::size() const {
   size_t unit = std::min(text.find_first_not_of("0123456789."), text.size());
   auto number = entire<double>(std::string_view(text).substr(0, unit));
@@ -72,6 +79,11 @@ uint64_t Value::size() const {
 const std::string& Value::path() const {
   if (text.empty()) throw wanted("a path");
   return text;
+}
+
+const std::string& Value::real_path() const {
+  if (text == "-") throw wanted("a path");
+  return path();
 }
 
 std::vector<Value> Value::list() const {

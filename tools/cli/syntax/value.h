@@ -18,9 +18,13 @@ struct Value {
   // Plain, or with an exponent: 1500, 1.5e3.
   uint64_t whole(uint64_t least = 0, uint64_t most = UINT64_MAX) const;
   double real() const;
+  // Between 0 and 1: 0.01 or 1%.
+  double rate() const;
   // Bytes, in powers of 1024: 256M, 256mb, 1GiB, 1.5G.
   uint64_t size() const;
   const std::string& path() const;
+  // Where "-" cannot stand for a standard stream.
+  const std::string& real_path() const;
   // Split at commas; `\,` is a comma that does not split.
   std::vector<Value> list() const;
 
