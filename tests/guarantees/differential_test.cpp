@@ -1,6 +1,7 @@
 // Random jobs on random files must print what the naive reference prints.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <oneapi/tbb/global_control.h>
 
 #include "support/trial.h"
 
@@ -47,6 +48,9 @@ class Differential : public testing::TestWithParam<int> {
       if (HasFailure()) trial.folder.keep();
     }
   }
+
+  // More threads than this machine may have CPUs.
+  tbb::global_control threads{tbb::global_control::max_allowed_parallelism, 8};
 };
 
 TEST_P(Differential, AFewRecords) { run_cases(effort(100, 2000), 0, 40); }

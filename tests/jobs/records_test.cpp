@@ -42,6 +42,14 @@ TEST_F(Records, Utf16IsKnownByItsMarkAndOtherEncodingsByName) {
   EXPECT_THAT(refusal(2, "hashcut count --encoding klingon", "x\n"), HasSubstr("klingon"));
 }
 
+TEST_F(Records, BareCarriageReturnsAreNamed) {
+  EXPECT_THAT(refusal(1, "hashcut count -c b", "a,b\r1,\"x, y\"\r2,z\r"), HasSubstr("CR"));
+  EXPECT_THAT(refusal(1, "hashcut count --ip", "192.0.2.1 x\r192.0.2.2 y\r"), HasSubstr("CR"));
+  EXPECT_THAT(refusal(1, "cat >list; echo a | hashcut filter --in list", "a\rb"), HasSubstr("CR"));
+  EXPECT_EQ(out("hashcut count --total", "50%\r100%\ndone\n"), "2\n");
+  EXPECT_EQ(out("hashcut count --total --raw", "a\rb\r"), "1\n");
+}
+
 TEST_F(Records, RawTidiesNothing) {
   folder.write("odd", "\xef\xbb\xbfx\r\n\nx\n\n\0x\nx\r\nx\0y\nx"s);
   EXPECT_EQ(out("hashcut distinct --raw --order key odd"), out("LC_ALL=C sort -u odd"));
@@ -90,6 +98,13 @@ TEST_F(Records, CountsRollUp) {
             "2\t10.1.0.0/16\n");
   EXPECT_EQ(out("hashcut count -c k | hashcut count --counted", "k\n\"x\ny\"\n"), "1\t\"x\\ny\"\n");
   EXPECT_THAT(refusal(1, "cat >sums; hashcut count --counted sums", "1\ta\nmany\tb\n"), HasSubstr("sums:2"));
+}
+
+TEST_F(Records, CountedNetworksSortAmongAddresses) {
+  for (const std::string strategy : {"bitmap", "hash"}) {
+    EXPECT_EQ(out("hashcut distinct --counted --ip --strategy " + strategy, "1\t11.0.0.1\n1\t10.0.0.0/8\n1\t9.0.0.1\n"),
+              "9.0.0.1\n10.0.0.0/8\n11.0.0.1\n");
+  }
 }
 
 TEST_F(Records, ADirectoryIsItsFilesInByteOrder) {

@@ -113,6 +113,11 @@ TEST_F(Filter, TakesRangesAndComments) {
   EXPECT_THAT(err, HasSubstr("--ip"));
 }
 
+TEST_F(Filter, TakesRangesBesideAListBeyondTheBudget) {
+  out("hashcut gen ips -n 600000 --distinct 1e9 | grep -v '^10\\.' >addresses; echo 10.0.0.0/9 | cat addresses - >list");
+  EXPECT_EQ(out("cat - addresses | hashcut filter --ip --not-in list -m 16M", "10.127.0.1\n10.128.0.1\n"), "10.128.0.1\n");
+}
+
 TEST_F(Filter, RefusesMoreRangesThanFit) {
   out(R"(awk 'BEGIN { for (i = 0; i < 600000; i++) printf "2001:db8:%x:%x::/64\n", i / 30000, i % 30000 * 2 }' >ranges)");
   EXPECT_THAT(refusal(1, "hashcut filter --ip --in ranges -m 16M", "::1\n"), HasSubstr("--memory"));

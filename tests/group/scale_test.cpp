@@ -1,0 +1,59 @@
+// The paths that only large inputs take: merging repeats during the scan, and cutting a bucket again.
+#include <hashcut/jobs/intersect.h>
+
+#include "support/example.h"
+#include "support/trial.h"
+
+namespace hashcut::test {
+namespace {
+
+class Folding : public testing::TestWithParam<std::tuple<Command, Shape>> {};
+
+TEST_P(Folding, LosesAndDoublesNothing) {
+  Random random(1);
+  Recipe recipe{.format = Format::binary, .shape = std::get<Shape>(GetParam()), .draw = {300'000, 0, 300'000}};
+  recipe.job.command = std::get<Command>(GetParam());
+  recipe.job.max = recipe.job.command == Command::at_most ? 2 : UINT64_MAX;
+  recipe.job.keys.type = KeyType::integer;
+  recipe.job.resources.memory = least_memory;
+  Trial trial(recipe, random);
+
+  // Each operand grows by many copies of a file with a fifth of its records. Their keys then occur more than twice.
+  for (size_t operand = 0; operand < trial.operands.size(); ++operand) {
+    std::vector<std::string>& paths = trial.job.operands[operand].paths;
+    const std::string whole = read_file(paths[0]);
+    paths.insert(paths.end(), 40, trial.folder.write("part" + std::to_string(operand), whole.substr(0, whole.size() / 5)));
+    SampleOperand& records = trial.operands[operand];
+    for (size_t index = 0; index < records.size() / 5; ++index) records[index].weight += 40;
+  }
+  trial.results = reference_results(trial.job, trial.operands);
+
+  EXPECT_GT(run_job(trial.job, Output::to_file(trial.folder.path("out"))).folds, 0);
+  EXPECT_EQ(trial.mistake_in(trial.folder.read("out")), "") << command_line_of(trial.job);
+}
+
+INSTANTIATE_TEST_SUITE_P(Integers, Folding,
+                         testing::Combine(testing::Values(Command::count, Command::at_most, Command::subtract),
+                                          testing::Values(Shape::dense, Shape::spread)));
+
+using CuttingAgain = Example;
+
+TEST_F(CuttingAgain, KeepsEveryKeyAndItsOrder) {
+  out("keys() { seq $1 $2 | sed \"s/^/$(printf %0400d 0)/\"; }; keys 100001 700000 >a; keys 400001 800000 >b");
+  SubtractOptions options{.input = {{folder.path("a")}}, .minus = {{folder.path("b")}}};
+  options.resources.memory = least_memory;
+  for (const Order order : {Order::input, Order::key}) {
+    options.order = order;
+    EXPECT_GT(subtract(options, Output::to_file(folder.path("out"))).recuts, 0);
+    EXPECT_EQ(out("cmp out <(head -n 300000 a)"), "");
+  }
+}
+
+TEST_F(CuttingAgain, EndsForKeysThatAreEachOthersStart) {
+  std::string keys;
+  for (size_t step = 0; step < 4000; ++step) keys += std::string(step * 37 % 4000, 'a') + "b\n";
+  EXPECT_EQ(out("cat >in; hashcut distinct --order key -m 16M in | cmp - <(LC_ALL=C sort in)", keys), "");
+}
+
+}  // namespace
+}  // namespace hashcut::test
