@@ -93,6 +93,7 @@ TEST_F(Records, PackedIntegersHaveEveryWidthAndSign) {
 
 TEST_F(Records, CountsRollUp) {
   EXPECT_EQ(out("hashcut count --counted", "2\ta\tb\n4294967295\ta\tb\n1\tc\n"), "4294967297\ta\tb\n1\tc\n");
+  EXPECT_EQ(out("hashcut count --counted --raw", "2\t\n3\t\n"), "5\t\n");
   EXPECT_EQ(out("hashcut once --counted --int", "1\t5\n2\t6\n1\t7\n1\t7\n"), "5\n");
   EXPECT_EQ(out("hashcut count --mask 24 | hashcut count --counted --mask 16", "10.1.1.1\n10.1.2.1\n"),
             "2\t10.1.0.0/16\n");
