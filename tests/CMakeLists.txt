@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+string(COMPARE NOTEQUAL "${HASHCUT_SANITIZE}" "" sanitized)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(hashcut_test_support OBJECT ${support_sources})
 target_include_directories(hashcut_test_support PUBLIC .)
@@ -9,7 +10,7 @@ target_compile_options(hashcut_test_support PRIVATE -O1)
 target_compile_definitions(hashcut_test_support PUBLIC
   HASHCUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   HASHCUT_BINARY_DIR="${PROJECT_BINARY_DIR}"
-  HASHCUT_SANITIZED=$<BOOL:${HASHCUT_SANITIZE}>)
+  HASHCUT_SANITIZED=${sanitized})
 
 # Tests are not optimised, which makes them compile several times faster. Loops over much data belong in support/.
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
