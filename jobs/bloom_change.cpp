@@ -6,10 +6,13 @@
 #include <hashcut/filter_file/filter_lock.h>
 #include <hashcut/filter_file/filter_reader.h>
 #include <hashcut/filter_file/filter_writer.h>
+#include <hashcut/io/atomic_file.h>
 #include <hashcut/jobs/key_job.h>
 #include <hashcut/jobs/stored_filter.h>
 #include <hashcut/probe/filter_hashes.h>
 #include <hashcut/probe/filter_questions.h>
+
+#include <filesystem>
 
 namespace hashcut {
 namespace {
@@ -24,7 +27,7 @@ class KeysForFilter {
     refuse_weight(options.records);
     engine.add_operands({&options.input, 1}, options.records, keys);
     engine.needs().resident = true;
-    engine.needs().two_cuts = true;
+    engine.needs().fixed += OutputFile::memory_needed(options.filter);
     engine.start({}, Engine::Results::keys);
   }
 
@@ -59,7 +62,9 @@ FilterFill write_filter(const Runtime& runtime, const FilterShape& shape, Filter
 class FilterChange {
  public:
   FilterChange(const BloomOptions& options, const FilterHeader& seen)
-      : path_(options.filter), lock_(path_, FilterLock::Purpose::change, options.resources.cancel), reader_(path_) {
+      : path_(options.filter),
+        lock_(path_, FilterLock::Purpose::change, options.resources.cancel),
+        reader_(path_, options.resources.temp_dir) {
     const FilterHeader& header = reader_.header();
     if (header.keys != seen.keys || header.shape.layout != seen.shape.layout) {
       throw Error(fmt::format("{} was replaced by another kind of filter; run the job again", printable(path_)));
@@ -88,7 +93,19 @@ class FilterChange {
 FilterHeader header_to_change(const BloomOptions& options) {
   refuse_slice(options.records);
   const FilterLock is_a_file(options.filter, FilterLock::Purpose::change, options.resources.cancel);
-  return FilterReader(options.filter).header();
+  return FilterReader(options.filter, options.resources.temp_dir).header();
+}
+
+// Before what may be hours of reading.
+void check_destination(const std::string& path, const InputFiles& inputs) {
+  std::error_code ignored;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!inputs[i].regular || !std::filesystem::equivalent(path, inputs[i].path, ignored)) continue;
+    throw Error(fmt::format("{} is an input, and its keys cannot be got back from a filter; choose another name",
+                            printable(path)));
+  }
+  // Opening a FIFO twice would end its reader.
+  if (!std::filesystem::is_fifo(path, ignored)) const AtomicFile trial(path);
 }
 
 Statistics with_filter(Statistics statistics, const FilterHeader& header, uint64_t keys) {
@@ -107,9 +124,10 @@ Statistics bloom_build(const BloomBuildOptions& options) {
   FilterHeader header{FilterShape::for_rate(layout, options.capacity.value_or(1), options.fpr), 0, options.fpr,
                       settle_key_options(options.keys, options.records)};
   KeysForFilter input(options, header.keys);
+  check_destination(options.filter, input.engine.operand(0).files());
   check_filter_fits(input.engine.plan(), header.shape);
   FilterHashes& hashes = input.read(layout);
-  header.capacity = options.capacity.value_or(std::max<uint64_t>(hashes.distinct(), 1));
+  header.capacity = options.capacity.value_or(hashes.capacity());
   header.shape = FilterShape::for_rate(layout, header.capacity, options.fpr);
 
   FilterWriter writer(options.filter, header);
@@ -141,10 +159,14 @@ Statistics bloom_remove(const BloomOptions& options) {
   KeysForFilter input(options, remembered_keys(header, options));
   check_filter_fits(input.engine.plan(), header.shape);
   FilterHashes& hashes = input.read(header.shape.layout);
+  uint64_t absent = 0;
   FilterChange(options, header).commit(input.engine.runtime(), true, [&](FilterWindow& window) {
-    hashes.remove_from(window);
+    absent = hashes.remove_from(window);
   });
-  return with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+  Statistics statistics = with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+  if (absent > 0)
+    statistics.notes.push_back(fmt::format("{} of the records had a key that was not in the filter", absent));
+  return statistics;
 }
 
 // The distinct keys are asked of the filter as it was, so no new key can hide another.
@@ -156,7 +178,8 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
              {.operands = {&options.input, 1},
               .query = {.counts = counting},
               .presentation = {Order::input},
-              .uses_filters = true},
+              .uses_filters = true,
+              .other_memory = OutputFile::memory_needed(options.filter)},
              output);
   const Runtime runtime = job.engine().runtime();
   check_filter_fits(runtime.plan, header.shape);

@@ -56,6 +56,7 @@ void Engine::prepare_to_read_twice(size_t operand) {
 }
 
 Statistics Engine::finish(const char* strategy) {
+  monitor_.advance(0);  // the last chance to cancel
   Statistics statistics;
   statistics.results = emitter_->commit();
   for (const Scanner& operand : operands_) operand.report(statistics);

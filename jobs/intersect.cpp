@@ -42,14 +42,14 @@ Statistics intersect_approximately(const ApproximateOptions& options, const Outp
              output);
   Engine& engine = job.engine();
   FilterChain filters(engine.runtime(), engine.operand(0).format().keys.type, options.operands.size() - 1,
-                      job.grouping());
+                      job.query().position_width, job.grouping());
   double bits_per_key = 0, predicted_fpr = 0;
   for (size_t operand = 1; operand < options.operands.size(); ++operand) {
     auto hashes = filters.make_hashes();
     engine.scan(operand, *hashes);
     hashes->close();
     const uint64_t keys = hashes->distinct();
-    const FilterShape shape = shape_for(std::max<uint64_t>(keys, 1));
+    const FilterShape shape = shape_for(hashes->capacity());
     // A key that only one operand lacks has only that filter to pass, so the worst filter is the one reported.
     if (shape.predicted_fpr(keys) >= predicted_fpr) {
       predicted_fpr = shape.predicted_fpr(keys);
@@ -58,9 +58,8 @@ Statistics intersect_approximately(const ApproximateOptions& options, const Outp
     filters.add(std::move(hashes), shape);
   }
   job.group(0, filters);
-  const auto results = job.arrangement();
-  filters.reduce(job.query().position_width, *results);
-  results->finish();
+  filters.finish();
+  job.print();
 
   Statistics statistics = engine.finish("bloom");
   statistics.bits_per_key = bits_per_key;

@@ -26,11 +26,14 @@ KeyJob::KeyJob(const JobOptions& options, Description description, const Output&
     description.prints_counts = false;
   }
   Needs& needs = engine_.needs();
-  needs.ranges = options.resources.strategy != Strategy::hash && format.keys.type != KeyType::text &&
-                 !description.prints_counts && !presentation_.needs_positions() && query_.suits_bitmaps() &&
-                 !(query_.counts && format.has_counts());
+  // Counted IPv4 networks are hashed, and would sort among the addresses.
+  const bool may_hold_networks = format.records.counted && format.keys.type == KeyType::address;
+  needs.ranges = !may_hold_networks && options.resources.strategy != Strategy::hash &&
+                 format.keys.type != KeyType::text && !description.prints_counts && !presentation_.needs_positions() &&
+                 query_.suits_bitmaps() && !(query_.counts && format.has_counts());
   needs.copies_pipes = presentation_.rows && !engine_.operand(0).files().all_regular();
   needs.resident = description.uses_filters || description.parts != 0;
+  needs.fixed += description.other_memory;
   needs.two_cuts |= description.uses_filters;
   engine_.start(output, description.prints_counts ? Engine::Results::counts : Engine::Results::keys);
 
@@ -56,11 +59,15 @@ std::unique_ptr<Arrangement> KeyJob::arrangement() {
   return arrange(engine_.runtime(), presentation_, first, grouping_->texts().buckets().bytes(), engine_.emitter());
 }
 
-Statistics KeyJob::run() {
-  for (size_t operand = 0; operand < operands_; ++operand) group(operand, *grouping_);
+void KeyJob::print() {
   const auto results = arrangement();
   grouping_->reduce(*results);
   results->finish();
+}
+
+Statistics KeyJob::run() {
+  for (size_t operand = 0; operand < operands_; ++operand) group(operand, *grouping_);
+  print();
   return engine_.finish(grouping_->strategy());
 }
 

@@ -16,6 +16,7 @@ class KeyJob {
     bool prints_counts = false;
     bool uses_filters = false;
     unsigned parts = 0;  // of `split`, whose results have an order although they have no Output
+    uint64_t other_memory = 0;
   };
 
   KeyJob(const JobOptions& options, Description description, const Output& output);
@@ -30,6 +31,8 @@ class KeyJob {
   // `consumer` passes on to the grouping what it wants grouped.
   void group(size_t operand, ScanConsumer& consumer);
   std::unique_ptr<Arrangement> arrangement();
+  // Reduces the grouping straight to its arrangement.
+  void print();
 
  private:
   Engine engine_;

@@ -14,6 +14,15 @@ void write_entries(BucketWriter& writer, const EntryFormat format, const Entries
                    unsigned bits, std::span<const uint16_t> indexes) {
   // A copy, because any store below might change the original as far as the compiler knows.
   const Entries<Key> entries = batch;
+  if constexpr (std::is_same_v<Key, Number>) {
+    // Straight from a scan, each entry is one word.
+    if (const size_t size = format.number_width + format.counts;
+        entries.counts == nullptr && !format.positions() && size <= 8) {
+      const uint64_t count = format.counts ? uint64_t{1} << 8 * format.number_width : 0;
+      for (const size_t i : indexes) writer.put_word(hashes[i] >> 1 >> (63 - bits), entries.keys[i] | count, size);
+      return;
+    }
+  }
   const size_t capacity = writer.capacity();
   for (const size_t i : indexes) {
     const Key key = entries.keys[i];

@@ -23,7 +23,7 @@ class Grouping : public ScanConsumer {
 
   Grouping(const Runtime& runtime, const Query& query, Method method);
 
-  // Scan each operand between these two. The keys of a `probing` operand, which is the second and last, are not
+  // Scan each operand between these two. The keys of a `probing` operand, which is the last, are not
   // merged: `reduce` gives each occurrence of one that the first operand holds, with a position of that width.
   void begin_operand(std::optional<unsigned> probing = std::nullopt);
   void end_operand();

@@ -4,12 +4,7 @@ namespace hashcut {
 
 void write_offsets(BucketWriter& writer, std::span<const uint64_t> values, unsigned bits) {
   const unsigned size = (bits + 7) / 8;
-  for (const uint64_t value : values) {
-    writer.put(value >> bits, size, [=](char* to) {
-      store(to, value);
-      return to + size;
-    });
-  }
+  for (const uint64_t value : values) writer.put_word(value >> bits, value, size);
 }
 
 RangeCutter::RangeCutter(const Runtime& runtime, size_t ranges, unsigned bits)

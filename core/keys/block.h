@@ -23,15 +23,20 @@ HWY_INLINE uint64_t bits_of(Tag tag, Mask mask) {
   return load<uint64_t>(bytes);
 }
 
-// Bit i is set if block[i] is `byte`.
-HWY_INLINE uint64_t bytes_equal(const char* block, char byte) {
+template <typename Test>
+HWY_INLINE uint64_t bytes_where(const char* block, Test test) {
   const hn::CappedTag<uint8_t, 64> tag;
-  const auto wanted = hn::Set(tag, static_cast<uint8_t>(byte));
   uint64_t bits = 0;
   for (size_t i = 0; i < 64; i += hn::Lanes(tag)) {
-    bits |= bits_of(tag, hn::Eq(hn::LoadU(tag, reinterpret_cast<const uint8_t*>(block) + i), wanted)) << i;
+    bits |= bits_of(tag, test(tag, hn::LoadU(tag, reinterpret_cast<const uint8_t*>(block) + i))) << i;
   }
   return bits;
+}
+
+// Bit i is set if block[i] is `byte`.
+HWY_INLINE uint64_t bytes_equal(const char* block, char byte) {
+  return bytes_where(
+      block, [byte](auto tag, auto bytes) HWY_ATTR { return bytes == hn::Set(tag, static_cast<uint8_t>(byte)); });
 }
 
 // Bit i is the parity of bits 0 to i.

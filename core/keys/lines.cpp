@@ -2,8 +2,6 @@
 
 #include <hashcut/base/entries.h>
 
-#include <utility>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hashcut/keys/lines.cpp"
 #include <hwy/foreach_target.h>
@@ -15,18 +13,28 @@ namespace hashcut::HWY_NAMESPACE {
 
 template <int step>
 HWY_INLINE size_t list_line_ends(RecordEnds& walk, std::string_view text, uint32_t* ends) {
+  constexpr bool checks = step > 1;
   const char terminator = walk.terminator;
   uint32_t* to = ends;
+  uint64_t untidy = 0;
+  const auto take_block = [&](size_t offset, uint64_t valid) HWY_ATTR {
+    const char* block = text.data() + offset;
+    const uint64_t bits = bytes_equal(block, terminator) & valid;
+    to = put_set_bits<step>(to, bits, static_cast<uint32_t>(offset));
+    if constexpr (checks) {
+      const uint64_t low =
+          bytes_where(block + 1, [](auto tag, auto bytes) HWY_ATTR { return bytes < hn::Set(tag, '$'); });
+      untidy |= bits & (low | bytes_equal(block - 1, '\r'));
+    }
+  };
   size_t offset = walk.offset;
-  const uint32_t* const full = ends + batch_size;
-  for (; offset + 64 <= text.size() && to < full; offset += 64) {
-    to = put_set_bits<step>(to, bytes_equal(text.data() + offset, terminator), static_cast<uint32_t>(offset));
-  }
-  if (offset < text.size() && to < full) {
-    const uint64_t bits = bytes_equal(text.data() + offset, terminator) & low_bits(text.size() - offset);
-    to = put_set_bits(to, bits, static_cast<uint32_t>(std::exchange(offset, offset + 64)));
+  for (; offset + 64 <= text.size() && to < ends + batch_size; offset += 64) take_block(offset, ~uint64_t{0});
+  if (offset < text.size() && to < ends + batch_size) {
+    take_block(offset, low_bits(text.size() - offset));
+    offset += 64;
   }
   walk.offset = offset;
+  walk.all_tidy = checks && untidy == 0;
   return static_cast<size_t>(to - ends);
 }
 
@@ -66,6 +74,14 @@ size_t next_csv_ends(RecordEnds& walk, std::string_view text, uint32_t* ends) {
   return static_cast<size_t>(to - ends);
 }
 
+// Plain code, which the compiler makes vector code of for each target.
+void fill_lines(const char* text, uint32_t start, const uint32_t* HWY_RESTRICT ends, size_t count,
+                uint32_t* HWY_RESTRICT starts, std::string_view* HWY_RESTRICT lines) {
+  starts[0] = start;
+  for (size_t i = 0; i < count; ++i) starts[i + 1] = ends[i] + 1;
+  for (size_t i = 0; i < count; ++i) lines[i] = {text + starts[i], ends[i] - starts[i]};
+}
+
 size_t count_equal(std::string_view text, char byte) {
   size_t count = 0;
   size_t offset = 0;
@@ -81,11 +97,17 @@ namespace hashcut {
 
 HWY_EXPORT(next_line_ends);
 HWY_EXPORT(next_csv_ends);
+HWY_EXPORT(fill_lines);
 HWY_EXPORT(count_equal);
 
 size_t RecordEnds::next(std::string_view text, uint32_t* ends) {
   return csv_separator ? HWY_DYNAMIC_DISPATCH(next_csv_ends)(*this, text, ends)
                        : HWY_DYNAMIC_DISPATCH(next_line_ends)(*this, text, ends);
+}
+
+void list_lines(const char* text, uint32_t start, const uint32_t* ends, size_t count, uint32_t* starts,
+                std::string_view* lines) {
+  HWY_DYNAMIC_DISPATCH(fill_lines)(text, start, ends, count, starts, lines);
 }
 
 size_t count_bytes(std::string_view text, char byte) { return HWY_DYNAMIC_DISPATCH(count_equal)(text, byte); }

@@ -24,9 +24,18 @@ struct RecordEnds {
   QuoteState quotes;
   std::optional<size_t> text_after_quote;  // the first place where a closing quote does not end its field
 
+  // Whether the last call has made sure that its lines need no tidying: none ends in a CR, and none after the first
+  // starts with a byte below `$`, as empty lines, holes of NULs and comments do. Only short lines are worth checking
+  // that way.
+  bool all_tidy = false;
+
   // Fills `ends`, which has room for batch_capacity, and returns how many; 0 at the end of the text.
   size_t next(std::string_view text, uint32_t* ends);
 };
+
+// The lines that end at `ends`, of which the first starts at `start`. All arrays have room for batch_capacity.
+void list_lines(const char* text, uint32_t start, const uint32_t* ends, size_t count, uint32_t* starts,
+                std::string_view* lines);
 
 size_t count_bytes(std::string_view text, char byte);
 

@@ -42,7 +42,7 @@ char* print_prefix(char* to, unsigned prefix) {
 constexpr std::array<uint32_t, 10000> four_digits = [] {
   std::array<uint32_t, 10000> table{};
   for (uint32_t i = 0; i < table.size(); ++i) {
-    table[i] = 0x30303030 | i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+    table[i] = i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
   }
   return table;
 }();

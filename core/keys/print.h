@@ -4,28 +4,35 @@
 #include <hashcut/keys/key_bytes.h>
 
 #include <array>
+#include <utility>
 
 namespace hashcut {
 
 inline constexpr size_t longest_printed_key = 48;
 
-// "0000" to "9999".
+// The digits of 0 to 9999, a byte each, as numbers.
 extern const std::array<uint32_t, 10000> four_digits;
 
-// Printing is a large share of an integer job, and four digits a step is several times faster than to_chars.
-template <int groups = 5>
+// Printing is a large share of an integer job, and this is several times faster than to_chars.
 inline char* print_unsigned(char* to, uint64_t value) {
-  if constexpr (groups > 1) {
-    if (value >= 10000) {
-      to = print_unsigned<groups - 1>(to, value / 10000);
-      store(to, four_digits[value % 10000]);
-      return to + 4;
-    }
-  }
-  const uint32_t digits = four_digits[value];
-  const auto zeros = static_cast<unsigned>(__builtin_ctz((digits & 0x0f0f0f0f) | 1U << 24)) / 8;
-  store(to, digits >> 8 * zeros);
-  return to + 4 - zeros;
+  constexpr uint64_t group = 100000000;
+  constexpr uint64_t zeros = 0x3030303030303030;
+  const auto digits_of = [](uint64_t part) {
+    const auto narrow = static_cast<uint32_t>(part);
+    return four_digits[narrow / 10000] | uint64_t{four_digits[narrow % 10000]} << 32;
+  };
+  const auto put_first = [&](uint64_t part) {
+    const uint64_t digits = part < 10000 ? uint64_t{four_digits[part]} << 32 : digits_of(part);
+    const auto skipped = static_cast<unsigned>(__builtin_ctzll(digits | uint64_t{1} << 56)) / 8;
+    store(to, (digits | zeros) >> 8 * skipped);
+    return to + 8 - skipped;
+  };
+  if (value < group) return put_first(value);
+  const uint64_t high = value / group;
+  to = put_first(high < group ? high : high / group);
+  if (high >= group) store(std::exchange(to, to + 8), digits_of(high % group) | zeros);
+  store(to, digits_of(value % group) | zeros);
+  return to + 8;
 }
 
 inline char* print_integer(char* to, Integer integer) {

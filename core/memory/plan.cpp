@@ -44,7 +44,8 @@ uint64_t plan_shares(const Needs& needs, Plan& plan) {
   if (needs.copies_pipes) plan.pipe_memory = memory / 128;
   if (needs.codecs) {
     const uint64_t widest_usual_window = 136 * mebibyte;
-    plan.codec_memory = std::min(above(memory, 18 * mebibyte) * (needs.resident ? 2 : 3) / 10,
+    const uint64_t own_zstd_output = needs.resident ? 0 : 640 * kibibyte;
+    plan.codec_memory = std::min(own_zstd_output + above(memory, 18 * mebibyte) * (needs.resident ? 2 : 3) / 10,
                                  std::max(widest_usual_window, memory / 8));
   }
   return above(memory,

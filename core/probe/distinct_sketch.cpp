@@ -31,7 +31,9 @@ void DistinctSketch::trim() {
 uint64_t DistinctSketch::count() {
   trim();
   if (smallest_.size() < kept) return smallest_.size();
-  return static_cast<uint64_t>(1.022 * kept * 0x1p64 / static_cast<double>(bound_));
+  return std::max<uint64_t>(kept, static_cast<uint64_t>(kept * 0x1p64 / static_cast<double>(bound_)));
 }
+
+uint64_t DistinctSketch::upper_bound(uint64_t count) { return count < kept ? count : count + count / 45; }
 
 }  // namespace hashcut

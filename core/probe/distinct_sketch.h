@@ -13,8 +13,10 @@ class DistinctSketch {
   void add(std::span<const uint64_t> hashes);
   void add(const DistinctSketch& other) { add(other.smallest_); }
 
-  // Exact for a small set, and otherwise rounded up by twice its standard error of 1.1%.
+  // Exact for a small set, and otherwise with a standard error of 1.1%.
   uint64_t count();
+  // That count, plus twice its error.
+  static uint64_t upper_bound(uint64_t count);
 
  private:
   void trim();

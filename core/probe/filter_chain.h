@@ -1,28 +1,29 @@
 #pragma once
 
 #include <hashcut/probe/filter_hashes.h>
+#include <hashcut/probe/filter_questions.h>
 
 #include <memory>
 #include <vector>
 
 namespace hashcut {
 
-// Bloom filters that keys must pass on their way through a Grouping. A filter that fits the resident share stands in
-// front of it. For a larger one a coarse filter of that size does, and the distinct keys that get through are looked
-// up afterwards, a window at a time, so the promised rate holds under every budget.
+// Bloom filters that keys must pass on their way to a Grouping. A filter that fits the resident share stands in
+// front of it. For a larger one a coarse filter of that size does, and the keys that get through wait to be looked
+// up a window at a time, so the promised rate holds under every budget.
 class FilterChain : public ScanConsumer {
  public:
-  FilterChain(const Runtime& runtime, KeyType type, size_t filters, Grouping& grouping);
+  FilterChain(const Runtime& runtime, KeyType type, size_t filters, unsigned position_width, Grouping& grouping);
 
   std::unique_ptr<FilterHashes> make_hashes() const { return std::make_unique<FilterHashes>(runtime_, type_, false); }
-  void add(std::unique_ptr<FilterHashes> hashes, const FilterShape& shape);
+  void add(std::unique_ptr<FilterHashes> hashes, FilterShape shape);
 
   void take(unsigned worker, const KeyBatch& batch) override;
-  bool wants_pause() const override { return grouping_.wants_pause(); }
-  void pause() override { grouping_.pause(); }
+  bool wants_pause() const override { return (waiting_ ? waiting_->grouping() : grouping_).wants_pause(); }
+  void pause() override { (waiting_ ? waiting_->grouping() : grouping_).pause(); }
 
-  // In place of Grouping::reduce.
-  void reduce(unsigned position_width, GroupSink& sink);
+  // After the scan, sends the keys that wait through the large filters.
+  void finish();
 
  private:
   struct LargeFilter {
@@ -32,13 +33,18 @@ class FilterChain : public ScanConsumer {
 
   template <typename Key>
   void sift(unsigned worker, Entries<Key> entries);
+  template <typename Key>
+  void pass_on(unsigned worker, const Entries<Key>& entries);
+  void open_questions();
 
   const Runtime runtime_;
   const KeyType type_;
   const uint64_t memory_each_;
+  const unsigned position_width_;
   Grouping& grouping_;
   std::vector<ResidentFilter> resident_;
   std::vector<LargeFilter> large_;
+  std::unique_ptr<FilterQuestions<Bytes>> waiting_;  // for the next large filter
 };
 
 }  // namespace hashcut

@@ -6,6 +6,16 @@ namespace {
 // A counter sticks at 15, so more insertions or removals of one key change nothing.
 constexpr uint64_t most_repeats = 16;
 
+// Gives each hash as often as it counts.
+template <typename Change>
+void repeat(const Entries<Number>& entries, Change change) {
+  change(std::span(entries.keys, entries.size));
+  for (size_t i = 0; entries.counts != nullptr && i < entries.size; ++i) {
+    for (uint64_t done = 1; done < std::min(entries.counts[i], most_repeats); ++done)
+      change(std::span(entries.keys + i, 1));
+  }
+}
+
 }  // namespace
 
 FilterHashes::FilterHashes(const Runtime& runtime, KeyType type, bool counts)
@@ -41,21 +51,22 @@ void FilterHashes::close() {
 }
 
 void FilterHashes::insert_into(FilterWindow& window) {
-  apply(window, [&](std::span<const uint64_t> hashes) { window.insert(hashes); });
+  apply(window, [&](const Entries<Number>& entries) { repeat(entries, [&](auto hashes) { window.insert(hashes); }); });
 }
 
-void FilterHashes::remove_from(FilterWindow& window) {
-  apply(window, [&](std::span<const uint64_t> hashes) { window.remove(hashes); });
+uint64_t FilterHashes::remove_from(FilterWindow& window) {
+  uint64_t absent = 0;
+  apply(window, [&](const Entries<Number>& entries) {
+    uint8_t present[batch_capacity];
+    window.contains({entries.keys, entries.size}, present);
+    for (size_t i = 0; i < entries.size; ++i) absent += present[i] == 0 ? entries.count(i) : 0;
+  });
+  apply(window, [&](const Entries<Number>& entries) { repeat(entries, [&](auto hashes) { window.remove(hashes); }); });
+  return absent;
 }
 
-void FilterHashes::apply(const FilterWindow& window, const std::function<void(std::span<const uint64_t>)>& change) {
+void FilterHashes::apply(const FilterWindow& window, const std::function<void(const Entries<Number>&)>& take) {
   HashCutter<Number>& cutter = grouping_.numbers();
-  const std::function<void(const Entries<Number>&)> take = [&](const Entries<Number>& entries) {
-    change({entries.keys, entries.size});
-    for (size_t i = 0; entries.counts != nullptr && i < entries.size; ++i) {
-      for (uint64_t done = 1; done < std::min(entries.counts[i], most_repeats); ++done) change({&entries.keys[i], 1});
-    }
-  };
   // Neighbouring buckets share a block, so the even ones go first and then the odd ones.
   const FilterShape& shape = window.shape();
   const bool disjoint = shape.layout == FilterLayout::blocked && shape.blocks() >= 4 * cutter.buckets().size();

@@ -20,14 +20,17 @@ class FilterHashes : public ScanConsumer {
   void close();
 
   uint64_t distinct() const { return distinct_; }
+  // What to size a filter for.
+  uint64_t capacity() const { return std::max<uint64_t>(DistinctSketch::upper_bound(distinct_), 1); }
   // These may be called for any number of windows and filters, while nobody writes to buckets.
   void insert_into(FilterWindow& window);
-  void remove_from(FilterWindow& window);
+  // Returns how many records had a key that was absent from the start.
+  uint64_t remove_from(FilterWindow& window);
 
  private:
   template <typename Key>
   void add_keys(unsigned worker, const Entries<Key>& entries);
-  void apply(const FilterWindow& window, const std::function<void(std::span<const uint64_t>)>& change);
+  void apply(const FilterWindow& window, const std::function<void(const Entries<Number>&)>& take);
 
   const Runtime runtime_;
   const KeyType type_;

@@ -3,12 +3,27 @@
 #include <type_traits>
 
 namespace hashcut {
+namespace {
+
+template <typename Stored>
+HashCutter<Stored>& open_lane(Grouping& grouping, unsigned position_width) {
+  if constexpr (std::is_same_v<Stored, Bytes>) {
+    grouping.begin_operand();
+    return grouping.texts();
+  } else {
+    grouping.begin_operand(position_width);
+    return grouping.numbers();
+  }
+}
+
+}  // namespace
 
 template <typename Stored>
 FilterQuestions<Stored>::FilterQuestions(const Runtime& runtime, KeyType type, bool counts, unsigned position_width)
     : runtime_(runtime),
       type_(type),
-      cutter_(runtime, {counts, position_width, sizeof(uint64_t)}, filter_seed, false) {}
+      grouping_(runtime, {.counts = counts, .position_width = position_width}, Grouping::Method::filter_hashes),
+      cutter_(open_lane<Stored>(grouping_, position_width)) {}
 
 template <typename Stored>
 void FilterQuestions<Stored>::take(unsigned worker, const Entries<Number>& entries) {

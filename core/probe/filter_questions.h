@@ -1,14 +1,13 @@
 #pragma once
 
-#include <hashcut/group/group_sink.h>
-#include <hashcut/group/hash_cutter.h>
+#include <hashcut/group/grouping.h>
 #include <hashcut/probe/filter_slices.h>
 #include <hashcut/spill/bucket_reader.h>
 
 namespace hashcut {
 
-// Keys that wait to be looked up in a filter that is not in memory. `Stored` is Bytes to keep the keys themselves, and
-// Number to keep only their hashes.
+// Keys that wait to be looked up in a filter that is not in memory. `Stored` is Bytes to keep the keys themselves,
+// whose repeats may be merged, and Number to keep only the hash of each occurrence.
 template <typename Stored>
 class FilterQuestions : public GroupSink {
  public:
@@ -18,6 +17,9 @@ class FilterQuestions : public GroupSink {
 
   void take(unsigned worker, const Entries<Number>& entries) override;
   void take(unsigned worker, const Entries<Bytes>& entries) override;
+
+  // For a scan to fold the questions through.
+  Grouping& grouping() { return grouping_; }
 
   // Answers every question, once. `fill` puts the filter's bits into each window in turn.
   void answer(const FilterShape& shape, const std::function<void(FilterWindow&)>& fill, const Answer& answer);
@@ -30,7 +32,8 @@ class FilterQuestions : public GroupSink {
 
   const Runtime runtime_;
   const KeyType type_;
-  HashCutter<Stored> cutter_;
+  Grouping grouping_;
+  HashCutter<Stored>& cutter_;
 };
 
 }  // namespace hashcut

@@ -133,6 +133,11 @@ FieldSyntax given_syntax(const RecordFormat& format) {
 
 }  // namespace
 
+std::optional<bool> has_bare_cr_line_ends(std::string_view head, bool complete) {
+  if (head.find('\n') != std::string_view::npos) return false;
+  return complete ? std::optional(without_cr(head).find('\r') != std::string_view::npos) : std::nullopt;
+}
+
 std::optional<bool> is_w3c_log(std::string_view head, bool complete) {
   while (head.starts_with('#') || head.starts_with('\r') || head.starts_with('\n')) {
     if (head.starts_with(w3c_directive)) return true;
@@ -155,9 +160,6 @@ std::optional<Header> find_header(std::string_view head, bool complete, const Re
   if (!row) {
     throw Error(fmt::format("there is no header in the first {}, or its quotes do not close where its fields end",
                             format_size(header_limit)));
-  }
-  if (row->text.find('\r') != std::string_view::npos && row->text.find('"') == std::string_view::npos) {
-    throw Error("its lines end in a bare CR, as on old Macs; convert them with `tr '\\r' '\\n'`");
   }
   Header header{layout_by(*row, format), row->end};
   if (!format.csv) return header;

@@ -12,35 +12,35 @@ namespace hashcut {
 KeyMaker::KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratch)
     : format_(format), plan_(plan), scratch_(scratch) {}
 
-void KeyMaker::begin(KeyBatch& batch) {
+void KeyMaker::begin() {
   numbers_.size = texts_.size = keyless_count_ = 0;
   outcome_ = {};
-  batch.numbers.keys = numbers_.keys;
-  batch.texts.keys = texts_.keys;
+  unchanged_texts_ = nullptr;
 }
 
-void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, bool whole, KeyBatch& batch) {
-  begin(batch);
+void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, bool whole, size_t size) {
+  begin();
   switch (format_.keys.type) {
     case KeyType::text:
-      return make_texts({parts, batch.size}, columns);
+      return make_texts({parts, size}, columns, whole);
     case KeyType::integer:
-      return make_integers({parts, batch.size});
+      return make_integers({parts, size});
     case KeyType::address:
-      return make_addresses({parts, batch.size}, whole);
+      return make_addresses({parts, size}, whole);
   }
 }
 
-void KeyMaker::make_keys(std::span<const Integer> integers, KeyBatch& batch) {
-  begin(batch);
+void KeyMaker::make_keys(std::span<const Integer> integers) {
+  begin();
   for (size_t i = 0; i < integers.size(); ++i) add_integer(integers[i], i);
 }
 
-void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column* columns) {
+void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole) {
   const bool joined = format_.key_parts > 1, trimmed = format_.keys.trim, folded = format_.keys.fold_case;
   const bool empty_is_key = format_.records.raw && format_.is(Selector::Kind::record);
-  if (!joined && !trimmed && !folded && std::ranges::none_of(parts, [](Bytes part) { return part.empty(); })) {
-    std::ranges::copy(parts, texts_.keys);
+  if (!joined && !trimmed && !folded && !format_.has_counts() &&
+      (whole || std::ranges::none_of(parts, [](Bytes part) { return part.empty(); }))) {
+    unchanged_texts_ = parts.data();
     return texts_.one_for_each_record(parts.size());
   }
   size_t size = 0;
@@ -125,6 +125,7 @@ inline void KeyMaker::add_integer(Integer integer, size_t record) {
 void KeyMaker::complete(const std::string_view* weights, KeyBatch& batch) {
   complete(weights, batch, numbers_, batch.numbers);
   complete(weights, batch, texts_, batch.texts);
+  if (unchanged_texts_ != nullptr) batch.texts.keys = unchanged_texts_;
   batch.keyless = {keyless_, keyless_count_};
 }
 
@@ -172,7 +173,9 @@ void KeyMaker::lacks_key(std::string_view part, size_t record, const char* cause
     return is_invalid(record, "not COUNT<TAB>KEY", "the record is not COUNT<TAB>KEY, which --counted reads");
   }
   if (is_gap(part, Gap::broken)) {
-    cause = "broken JSON";
+    cause = "not a JSON object or array on one line, as `jq -c` writes it";
+  } else if (is_gap(part, Gap::absent) && format_.is(Selector::Kind::json)) {
+    cause = "the path, written like a.b.0, leads to no string, number or boolean";
   } else if (cause == nullptr) {
     cause = is_gap(part, Gap::absent) ? "the part is not there" : "the part is empty";
   }

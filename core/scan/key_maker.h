@@ -25,10 +25,10 @@ class KeyMaker {
 
   KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratch);
 
-  // Fills the lanes of `batch`, whose records are set. `whole` says that the one part is the record itself.
-  void make_keys(const std::string_view* parts, const Column* columns, bool whole, KeyBatch& batch);
-  void make_keys(std::span<const Integer> integers, KeyBatch& batch);
-  // Gives each key its weight, and each lane its positions.
+  // `whole` says that the one part is the record itself.
+  void make_keys(const std::string_view* parts, const Column* columns, bool whole, size_t size);
+  void make_keys(std::span<const Integer> integers);
+  // Fills the lanes of `batch` with those keys, their weights and their positions.
   void complete(const std::string_view* weights, KeyBatch& batch);
 
   const Outcome& outcome() const { return outcome_; }
@@ -50,8 +50,8 @@ class KeyMaker {
     }
   };
 
-  void begin(KeyBatch& batch);
-  void make_texts(std::span<const std::string_view> parts, const Column* columns);
+  void begin();
+  void make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole);
   std::string_view join(const Column* columns, size_t record);
   std::string_view fold_case(std::string_view text);
   void make_integers(std::span<const std::string_view> parts);
@@ -75,6 +75,7 @@ class KeyMaker {
   Scratch& scratch_;
   LaneBuffer<Number> numbers_;
   LaneBuffer<Bytes> texts_;
+  const Bytes* unchanged_texts_ = nullptr;  // the parts are the keys, and were not copied
   uint16_t keyless_[batch_capacity];
   size_t keyless_count_ = 0;
   char typed_keys_[batch_capacity * longest_typed_key + key_padding];

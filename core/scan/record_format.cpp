@@ -34,8 +34,9 @@ std::vector<RecordFormat::Part> key_parts_of(const Selector& selector) {
   for (const std::string& name : selector.parts) {
     refuse_if(name.empty(), "a selector has an empty part; remove the stray comma");
     parts.push_back({name, selector.kind == Selector::Kind::fields ? field_number(name) : std::nullopt});
-    refuse_if(selector.kind == Selector::Kind::fields && !parts.back().field,
-              fmt::format("{} is not a field number; use --column for a name", excerpt(name)));
+    refuse_if(
+        selector.kind == Selector::Kind::fields && !parts.back().field,
+        fmt::format("{} is not a field number; list several as 1,2,3, or use --column for a name", excerpt(name)));
   }
   return parts;
 }
@@ -45,6 +46,9 @@ void check(const RecordFormat& format) {
   refuse_if(format.parts.size() > most_parts, fmt::format("at most {} parts can be selected", most_parts));
   refuse_if(format.key_parts > 1 && format.keys.type != KeyType::text,
             "a key of several parts cannot be --int or --ip; select one part");
+  refuse_if((records.delimiter || records.quoted) && format.is(Selector::Kind::record) && format.parts.size() == 1 &&
+                format.keys.type != KeyType::address && !format.csv,
+            "--delimiter and --quoted say how a record splits into fields; add -f to pick one");
   refuse_if(records.counted && records.weight, "--counted records have their count already; leave out --weight");
   refuse_if(records.counted && format.csv, "--counted reads COUNT<TAB>KEY, not CSV; use --column with --weight");
   refuse_if(records.raw && !records.encoding.empty(), "--raw keeps the bytes as they are; leave out --encoding");

@@ -51,7 +51,7 @@ void RecordReader::read(const Chunk& chunk, size_t file, uint64_t position,
       size_t count = walk.next(chunk.text, ends_);
       // The records before it may hold an earlier error.
       for (; walk.text_after_quote && count > 0 && ends_[count - 1] > *walk.text_after_quote; --count) misquoted = true;
-      tally_.records += batch_.size = frame(chunk, count, start);
+      tally_.records += batch_.size = frame(chunk, count, walk.all_tidy, start);
       try {
         make_keys(*chunk.layout);
       } catch (TooLong& error) {
@@ -74,8 +74,13 @@ void RecordReader::read(const Chunk& chunk, size_t file, uint64_t position,
 }
 
 // Lists the `count` records that `ends_` holds from `start` on, without what is no part of them.
-size_t RecordReader::frame(const Chunk& chunk, size_t count, size_t& start) {
+size_t RecordReader::frame(const Chunk& chunk, size_t count, bool all_tidy, size_t& start) {
   const char* const text = chunk.text.data();
+  if (all_tidy && count > 0 && static_cast<uint8_t>(text[start]) >= '$') {
+    list_lines(text, static_cast<uint32_t>(std::exchange(start, ends_[count - 1] + 1)), ends_, count, starts_,
+               bodies_.data());
+    return count;
+  }
   const bool raw = format_.records.raw;
   const bool drops_cr = !raw && format_.terminator == '\n';
   const bool comments = chunk.layout->w3c || (format_.is_list && format_.keys.type == KeyType::address);
@@ -115,7 +120,7 @@ void RecordReader::unpack(const Chunk& chunk, size_t& start) {
     *end = format_.terminator;
     bodies_[i] = between(text, end);
   }
-  maker_.make_keys({integers, batch_.size}, batch_);
+  maker_.make_keys({integers, batch_.size});
 }
 
 template <typename Keep>
@@ -140,11 +145,11 @@ void RecordReader::make_keys(const Layout& layout) {
   if (format_.records.counted) split_counts();
   const std::string_view* subjects = format_.records.counted ? columns_.back().data() : bodies_.data();
   const bool whole = format_.is(Selector::Kind::record) && layout.fields[0] == 0;
-  if (whole && format_.parts.size() == 1) return maker_.make_keys(subjects, nullptr, true, batch_);
+  if (whole && format_.parts.size() == 1) return maker_.make_keys(subjects, nullptr, true, batch_.size);
 
   for (const auto& reader : readers_) reader->read({subjects, batch_.size}, layout, columns_.data());
   if (!format_.records.where.empty()) rule_out(columns_.size(), [&](size_t i) { return meets_conditions(i); });
-  maker_.make_keys(columns_[0].data(), columns_.data(), whole, batch_);
+  maker_.make_keys(columns_[0].data(), columns_.data(), whole, batch_.size);
 }
 
 void RecordReader::split_counts() {

@@ -34,7 +34,7 @@ class RecordReader {
   const Tally& tally() const { return tally_; }
 
  private:
-  size_t frame(const Chunk& chunk, size_t count, size_t& start);
+  size_t frame(const Chunk& chunk, size_t count, bool all_tidy, size_t& start);
   void unpack(const Chunk& chunk, size_t& start);
   void make_keys(const Layout& layout);
   void split_counts();

@@ -204,6 +204,8 @@ void Scanner::scan(const Plan& plan, Monitor& monitor, ScanMode mode, ScanConsum
     }
     notes_.push_back(fmt::format("skipped {} record{} with no key; the first is {}", tally.skipped,
                                  tally.skipped == 1 ? "" : "s", first));
+  } else if (files_.size() == 0) {
+    notes_.push_back(fmt::format("there are no files in {}", files_.name()));
   } else if (tally.records > 0 && tally.ruled_out + tally.unmatched == tally.records) {
     notes_.push_back(fmt::format("every record of {} was ruled out by a pattern or a condition", files_.name()));
   }

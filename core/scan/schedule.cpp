@@ -1,8 +1,8 @@
 #include <hashcut/scan/schedule.h>
 
+#include <hashcut/base/spin.h>
+
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 namespace hashcut {
 namespace {
@@ -19,8 +19,7 @@ std::optional<Schedule::Task> Schedule::claim(const ScanConsumer& consumer) {
     if (auto task = find_task()) return task;
     const uint64_t seen = changes_;
     lock.unlock();
-    const auto deadline = std::chrono::steady_clock::now() + spin_time;
-    while (changes_ == seen && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+    spin_until([&] { return changes_ != seen; }, spin_time);
     lock.lock();
     // Nobody announces that a descriptor has been closed.
     changed_.wait_for(lock, std::chrono::milliseconds(closing_.empty() ? 1000 : 1), [&] { return changes_ != seen; });

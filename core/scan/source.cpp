@@ -60,6 +60,12 @@ void Source::read_header() {
     });
   }
 
+  if (tidy && format_.terminator == '\n' && decide_from_head(has_bare_cr_line_ends)) {
+    throw Error(fmt::format(
+        "the lines of {} end in a bare CR, as on old Macs; convert them with `tr '\\r' '\\n'`, or use --raw",
+        input_.name()));
+  }
+
   if (format_.looks_inside_records() && format_.terminator == '\n' && decide_from_head(is_w3c_log)) {
     layout_ = std::make_shared<Layout>(w3c_layout({}, format_));
     return;

@@ -33,6 +33,14 @@ class BucketWriter {
     cursor = {end, before.room - static_cast<uint32_t>(end - before.at), before.entries + 1};
   }
 
+  // An entry that is the first `size` bytes of `word`.
+  void put_word(size_t bucket, uint64_t word, size_t size) {
+    put(bucket, size, [=](char* to) {
+      store(to, word);
+      return to + size;
+    });
+  }
+
   // Writes one entry of any size, from pieces that need no padding.
   void put_pieces(size_t bucket, std::initializer_list<std::string_view> pieces);
 
