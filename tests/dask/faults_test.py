@@ -71,7 +71,7 @@ exec "$real" "$@"
 
     def test_a_signal_stops_the_tasks_and_cleans_up(self):
         driver = self.start_with_fault("--slice 1/3", "echo $$ >id; mv id task; exec sleep 1000", "count", "a")
-        wait_for((self.folder / "task").exists)
+        wait_for(lambda: (self.folder / "task").exists() or driver.poll() is not None)
         os.kill(driver.pid, signal.SIGTERM)
         self.assertEqual(self.finish(driver, status=128 + signal.SIGTERM)[0], b"")
         task = int((self.folder / "task").read_text())

@@ -44,8 +44,13 @@ class Cluster:
     def run(self, step: str, commands: list[Command]) -> list[Outcome]:
         """The first command that fails for good ends the job."""
         distributed = import_module("distributed")
-        futures = [self.client.submit(task.run_task, *command, os.getcwd(), self.work_dir, pure=False, retries=RETRIES)
-                   for command in commands]
+        run_task, directory, work_dir = task.run_task, os.getcwd(), self.work_dir
+
+        # Dask tries plain pickle first, which would send a module's function by name. A closure defeats it.
+        def hashcut(words: list[str], paths: list[str]) -> tuple[int, str, str]:
+            return run_task(words, paths, directory, work_dir)
+
+        futures = [self.client.submit(hashcut, *command, pure=False, retries=RETRIES) for command in commands]
         outcomes: dict[str, Outcome] = {}
         self.show(f"{step}: 0 of {len(futures)} tasks done", is_last=False)
         for future in distributed.as_completed(futures):
