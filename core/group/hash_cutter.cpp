@@ -37,6 +37,7 @@ void HashCutter<Key>::add(unsigned index, Entries<Key> entries) {
   if (!worker.table_is_ready) prepare_table(worker, entries);
   uint16_t left_out[batch_capacity];
   const size_t count = worker.table.merge(entries, hashes, format_.counts, left_out);
+  if (count > 0) buckets_.store().expect_many_pages();
   write_entries(worker.writer, format_, entries, hashes, bits_, {left_out, count});
   if (worker.policy.should_empty(entries.size, count, worker.table.size())) empty_table(worker);
 }

@@ -13,7 +13,9 @@ namespace hashcut {
 struct Ranges {
   explicit Ranges(const Runtime& runtime)
       : lists(runtime, runtime.plan.range_count(), runtime.plan.range_bits),
-        bitmaps(runtime.pages, runtime.plan.range_count()) {}
+        bitmaps(runtime.pages, runtime.plan.range_count()) {
+    runtime.pages.expect_many_pages();
+  }
 
   uint64_t bytes(size_t range) { return lists.buckets()[range].bytes + bitmaps[range].bytes; }
 

@@ -82,6 +82,19 @@ void fill_lines(const char* text, uint32_t start, const uint32_t* HWY_RESTRICT e
   for (size_t i = 0; i < count; ++i) lines[i] = {text + starts[i], ends[i] - starts[i]};
 }
 
+size_t find_equal(std::string_view text, std::string_view wanted) {
+  for (size_t offset = 0; offset + wanted.size() <= text.size(); offset += 64) {
+    const char* block = text.data() + offset;
+    uint64_t bits = bytes_equal(block, wanted.front()) & bytes_equal(block + wanted.size() - 1, wanted.back()) &
+                    bytes_equal(block + wanted.size() / 2, wanted[wanted.size() / 2]);
+    for (bits &= low_bits(text.size() - wanted.size() - offset + 1); bits != 0; bits &= bits - 1) {
+      const size_t at = offset + static_cast<size_t>(std::countr_zero(bits));
+      if (text.substr(at).starts_with(wanted)) return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
 size_t count_equal(std::string_view text, char byte) {
   size_t count = 0;
   size_t offset = 0;
@@ -98,6 +111,7 @@ namespace hashcut {
 HWY_EXPORT(next_line_ends);
 HWY_EXPORT(next_csv_ends);
 HWY_EXPORT(fill_lines);
+HWY_EXPORT(find_equal);
 HWY_EXPORT(count_equal);
 
 size_t RecordEnds::next(std::string_view text, uint32_t* ends) {
@@ -108,6 +122,10 @@ size_t RecordEnds::next(std::string_view text, uint32_t* ends) {
 void list_lines(const char* text, uint32_t start, const uint32_t* ends, size_t count, uint32_t* starts,
                 std::string_view* lines) {
   HWY_DYNAMIC_DISPATCH(fill_lines)(text, start, ends, count, starts, lines);
+}
+
+size_t find_text(std::string_view text, std::string_view wanted) {
+  return HWY_DYNAMIC_DISPATCH(find_equal)(text, wanted);
 }
 
 size_t count_bytes(std::string_view text, char byte) { return HWY_DYNAMIC_DISPATCH(count_equal)(text, byte); }

@@ -37,6 +37,9 @@ struct RecordEnds {
 void list_lines(const char* text, uint32_t start, const uint32_t* ends, size_t count, uint32_t* starts,
                 std::string_view* lines);
 
+// As string_view::find, but fast however common the first byte is. `wanted` is not empty.
+size_t find_text(std::string_view text, std::string_view wanted);
+
 size_t count_bytes(std::string_view text, char byte);
 
 }  // namespace hashcut

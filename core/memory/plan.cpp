@@ -84,8 +84,7 @@ bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, Plan& plan)
   // A scan fills a page in each lane; so do two sorters later. Cutting again and reading come on top.
   const size_t lanes = plan.fan_out + std::max(plan.range_count(), needs.two_cuts ? plan.fan_out : 0);
   const size_t open_pages = plan.threads * (lanes + plan.recut_fan_out + 8);
-  // Until the first round of pages has filled, most of each is untouched, and huge pages would be a waste.
-  plan.small_pool_pages = needs.input_bytes.value_or(0) >= 256 * mebibyte ? 0 : plan.threads * lanes;
+  plan.small_pool_pages = plan.threads * lanes;
   return static_cast<double>(open_pages) <= cut.pool_share * static_cast<double>(plan.pool_pages);
 }
 

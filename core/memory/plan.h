@@ -54,7 +54,7 @@ struct Plan {
 
   size_t page_size = 0;
   size_t pool_pages = 0;
-  size_t small_pool_pages = 0;  // those after them are huge pages
+  size_t small_pool_pages = 0;  // the first round of pages is mostly untouched, so huge pages start after it
   size_t fan_out = 0;           // a power of two, as is the next
   size_t recut_fan_out = 0;
   unsigned range_bits = 0;  // a range holds 2^range_bits numbers; 0: no bitmaps

@@ -25,6 +25,7 @@ class Pattern {
   Pattern(Pattern&&) noexcept;
   ~Pattern();
 
+  // The text is padded.
   bool finds(std::string_view text);
   // The groups of the first match, or the match itself if there are none. A group that took no part is empty.
   bool capture(std::string_view text, std::span<std::string_view> parts);
@@ -32,7 +33,10 @@ class Pattern {
  private:
   const re2::RE2& engine_for(std::string_view text);
 
+  bool match(std::string_view text, int groups);
+
   size_t memory_;
+  std::string opening_;  // plain text that every match starts with
   std::unique_ptr<re2::RE2> for_utf8_, for_bytes_;
   std::unique_ptr<re2::StringPiece[]> groups_;
 };

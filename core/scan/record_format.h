@@ -19,12 +19,12 @@ struct RecordFormat {
   RecordFormat(const Operand& operand, RecordOptions record_options, const KeyOptions& key_options);
 
   bool is(Selector::Kind kind) const { return selector.kind == kind; }
-  bool has_counts() const { return records.weight || (records.counted && !records.raw); }
+  bool has_counts() const { return records.weight || records.counted; }
   size_t binary_width() const;
   // In a W3C log, `#` lines are then headers and comments.
   bool looks_inside_records() const;
   size_t pattern_count() const { return is(Selector::Kind::regex) + match.has_value() + records.exclude.size(); }
-  bool keys_may_break_lines() const { return csv || is(Selector::Kind::json) || records.counted; }
+  bool keys_may_break_lines() const { return csv || is(Selector::Kind::json) || (records.counted && !records.raw); }
 
   RecordOptions records;
   KeyOptions keys;

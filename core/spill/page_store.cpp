@@ -13,8 +13,13 @@ PageStore::PageStore(const Plan& plan, std::string temp_dir, Monitor& monitor)
       stride_(plan.page_stride()),
       pool_pages_(plan.pool_pages),
       pool_(plan.pool_bytes()),
+      may_use_huge_pages_(plan.needs.input_bytes.value_or(0) >= 128 * mebibyte),
       disk_(std::move(temp_dir), plan.page_size, monitor) {
   pool_.use_huge_pages(plan.small_pool_pages * stride_);
+}
+
+void PageStore::expect_many_pages() {
+  if (may_use_huge_pages_ && may_use_huge_pages_.exchange(false)) pool_.use_huge_pages(0);
 }
 
 uint32_t PageStore::index_of(const Page* page) const {

@@ -54,6 +54,9 @@ class PageStore {
   size_t capacity() const { return page_size_ - sizeof(Page) - key_padding; }
   size_t page_size() const { return page_size_; }
 
+  // Says that the first round of pages is likely to fill, if the input is large.
+  void expect_many_pages();
+
   // An empty page that is to join `bucket`. The plan leaves enough closed pages for this to succeed.
   Page* acquire(unsigned worker, Bucket& bucket);
   void push(Bucket& bucket, Page* page);
@@ -77,6 +80,7 @@ class PageStore {
   const size_t page_size_, stride_;
   const size_t pool_pages_;
   Buffer pool_;
+  std::atomic<bool> may_use_huge_pages_;
   SpillSpace disk_;
 
   std::mutex free_mutex_;
