@@ -3,6 +3,7 @@
 #include <generate/mix.h>
 #include <generate/pieces.h>
 #include <generate/records.h>
+#include <hashcut/keys/print.h>
 
 #include <chrono>
 
@@ -12,8 +13,6 @@ namespace {
 constexpr unsigned word_bits = 12;
 constexpr unsigned phrase_bits = 4 * word_bits;
 constexpr uint64_t lines_a_second = 200;
-
-constexpr Digits digits;
 
 template <size_t Size, size_t Count, typename Make>
 std::array<Piece<Size>, Count> tabulate(Make make) {
@@ -49,11 +48,11 @@ class Words {
 };
 
 struct Ints {
-  static char* put(char* out, uint64_t key) { return digits.put(out, key); }
+  static char* put(char* out, uint64_t key) { return print_unsigned(out, key); }
 };
 
 struct Ids {
-  static char* put(char* out, uint64_t key) { return digits.put(out, mix(key)); }
+  static char* put(char* out, uint64_t key) { return print_unsigned(out, mix(key)); }
 };
 
 struct Ipv4 {
