@@ -28,6 +28,13 @@ std::string read_head(const File& file, uint64_t size) {
   return head;
 }
 
+// `< file` is as good as naming the file, unless somebody has read a part of it.
+bool standard_input_is_file() {
+  struct stat status {};
+  return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) && status.st_blocks > 0 &&
+         lseek(STDIN_FILENO, 0, SEEK_CUR) == 0;
+}
+
 size_t fill(const File& pipe, const Buffer& buffer) {
   size_t size = 0;
   while (size < buffer.size()) {
@@ -43,11 +50,10 @@ size_t fill(const File& pipe, const Buffer& buffer) {
 std::string InputFile::name() const { return path == "-" ? "standard input" : printable(path); }
 
 File InputFile::open() const {
-  if (copy) {
-    if (lseek(copy->descriptor(), 0, SEEK_SET) < 0) throw file_error("read the copy of", name());
-    return File::borrow(copy->descriptor(), name());
-  }
-  return path == "-" ? File::borrow(STDIN_FILENO, name()) : File::open(path, O_RDONLY);
+  if (!copy && path != "-") return File::open(path, O_RDONLY);
+  File file = File::borrow(copy ? copy->descriptor() : STDIN_FILENO, name());
+  if (regular && lseek(file.descriptor(), 0, SEEK_SET) < 0) throw file_error("read", name());
+  return file;
 }
 
 void InputFile::verify(const File& file) const {
@@ -70,6 +76,7 @@ InputFiles::InputFiles(const std::vector<std::string>& paths, const RecordFormat
   files_.reserve(listed.size());
   for (ListedFile& file : listed) {
     InputFile& input = files_.emplace_back(InputFile{std::move(file.path), file.regular});
+    if (input.path == "-") input.regular = standard_input_is_file();
     if (input.regular) {
       examine(input);
     } else if (format.records.slice && input.path != "/dev/null") {
