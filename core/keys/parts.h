@@ -16,7 +16,10 @@ enum class Gap {
 
 inline constexpr char gap_markers[3 * key_padding] = {};
 
-constexpr std::string_view gap_part(Gap gap) { return {gap_markers + key_padding + static_cast<size_t>(gap), 0}; }
+constexpr std::string_view gap_part(Gap gap) {
+  const char* marker = gap_markers + key_padding + static_cast<size_t>(gap);
+  return {marker, marker};
+}
 inline bool is_gap(std::string_view part, Gap gap) { return part.data() == gap_part(gap).data(); }
 
 inline bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }

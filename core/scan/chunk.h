@@ -46,4 +46,12 @@ struct RecordError {
   std::string message;
 };
 
+inline RecordError unclosed_quote(Place place) {
+  return {place, "a quote in this record never closes; inside a quoted field, write a quote twice"};
+}
+
+inline RecordError text_after_quote(Place place) {
+  return {place, "text follows a closing quote; inside a quoted field, write a quote twice"};
+}
+
 }  // namespace hashcut

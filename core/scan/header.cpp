@@ -57,6 +57,18 @@ struct Row {
     return found;
   }
 
+  // Of columns whose names differ only in case, the one that is spelled as asked.
+  int only_column_named(std::string_view name) const {
+    std::vector<int> alike, exact;
+    for_each_cell([&](int number, std::string_view cell) {
+      if (normal_name(cell) == normal_name(name)) alike.push_back(number);
+      if (cell == trim_blanks(name)) exact.push_back(number);
+    });
+    if (alike.size() == 1 || exact.size() == 1) return alike.size() == 1 ? alike[0] : exact[0];
+    throw Error(fmt::format("columns {} and {} are both named {}; pick one by number, with -f, -q, -d and --header",
+                            alike[0], alike[1], excerpt(name)));
+  }
+
   const RecordFormat::Part* missing_part(const RecordFormat& format) const {
     const auto missing = std::ranges::find_if(format.parts, [&](const RecordFormat::Part& part) {
       return !part.field && !part.name.empty() && column_named(part.name) == 0;
@@ -76,24 +88,28 @@ Layout layout_by(const Row& header, const RecordFormat& format) {
   }
   Layout layout{header.syntax};
   for (const RecordFormat::Part& part : format.parts) {
-    layout.fields.push_back(part.field || !format.named_columns ? part.field.value_or(0)
-                                                                : header.column_named(part.name));
+    layout.fields.push_back(part.field || part.name.empty() || !format.named_columns
+                                ? part.field.value_or(0)
+                                : header.only_column_named(part.name));
   }
   return layout;
 }
 
-// The first record that is not empty and that `accepts` takes. A syntax under which the quotes are wrong finds none.
+// The first record that is not empty and that `accepts` takes. Throws a RecordError at one whose quotes are wrong.
 template <typename Accepts>
 std::optional<Row> first_row(std::string_view head, bool complete, FieldSyntax syntax, char terminator,
                              Accepts accepts) {
+  const Chunk chunk{head, {0, 1}};
   RecordEnds walk = Layout{syntax}.record_ends(terminator);
   uint32_t ends[batch_capacity];
   for (size_t start = 0; start < head.size();) {
     size_t count = walk.next(head, ends);
-    if (count == 0 && (!complete || head.size() >= header_limit || walk.quotes.inside != 0)) break;
+    if (count == 0 && (!complete || head.size() >= header_limit)) break;
+    if (count == 0 && walk.quotes.inside != 0) throw unclosed_quote(chunk.place_of(start, terminator));
     if (count == 0) ends[count++] = static_cast<uint32_t>(head.size());
     for (const size_t end : std::span(ends, count)) {
-      if (walk.text_after_quote && *walk.text_after_quote < end) return std::nullopt;
+      if (walk.text_after_quote && *walk.text_after_quote < end)
+        throw text_after_quote(chunk.place_of(start, terminator));
       const Row row{without_cr(head.substr(start, end - start)), syntax, std::min(end + 1, head.size())};
       if (!row.text.empty() && accepts(row)) return row;
       start = end + 1;
@@ -108,17 +124,23 @@ std::optional<Row> find_named_header(std::string_view head, bool complete, const
   const auto rank = [&](const Row& row) {
     return std::tuple(row.missing_part(format) != nullptr, row.end, SIZE_MAX - row.filled_cells());
   };
+  const auto is_header = [&](const Row& row) { return row.filled_cells() > 1 || !row.missing_part(format); };
   std::optional<Row> best;
+  std::optional<RecordError> misquoted;
   // The terminator comes first and stands for no separator: in a file of one column, a comma is text.
   for (const char separator :
        delimiter ? std::string(1, *delimiter) : std::string{format.terminator, ',', ';', '\t', '|'}) {
-    const auto row =
-        first_row(head, complete, {FieldSyntax::Kind::csv, separator}, format.terminator,
-                  [&](const Row& title) { return title.filled_cells() > 1 || !title.missing_part(format); });
-    if (row && (!best || rank(*row) < rank(*best))) best = row;
+    try {
+      const auto row = first_row(head, complete, {FieldSyntax::Kind::csv, separator}, format.terminator, is_header);
+      if (row && (!best || rank(*row) < rank(*best))) best = row;
+    } catch (const RecordError& error) {
+      // Under a wrong separator, right quotes look wrong too.
+      if (!misquoted || separator == ',') misquoted = error;
+    }
   }
   if (best && (complete || !best->missing_part(format))) return best;
   if (!complete) return std::nullopt;
+  if (misquoted) throw RecordError(*misquoted);
   // Only titles: the first is shown as the one column that there is.
   return first_row(head, complete, {FieldSyntax::Kind::csv, delimiter.value_or(format.terminator)}, format.terminator,
                    [](const Row&) { return true; });
@@ -157,10 +179,7 @@ std::optional<Header> find_header(std::string_view head, bool complete, const Re
       head.size() < header_limit) {
     return Header{{syntax, false, std::vector<int>(format.parts.size())}, head.size()};
   }
-  if (!row) {
-    throw Error(fmt::format("there is no header in the first {}, or its quotes do not close where its fields end",
-                            format_size(header_limit)));
-  }
+  if (!row) throw Error(fmt::format("no header ends within the first {}", format_size(header_limit)));
   Header header{layout_by(*row, format), row->end};
   if (!format.csv) return header;
   header.columns = row->syntax.separator;

@@ -21,7 +21,7 @@ struct Header {
 };
 
 // `head` is the start of a file, in padded memory, and `complete` says that no more of it can be had. These give
-// nothing if they need more, and throw an Error whose message lacks the file's name.
+// nothing if they need more, and throw an Error that lacks the file's name, or a RecordError within `head`.
 std::optional<bool> has_bare_cr_line_ends(std::string_view head, bool complete);
 std::optional<bool> is_w3c_log(std::string_view head, bool complete);
 std::optional<Header> find_header(std::string_view head, bool complete, const RecordFormat& format);

@@ -6,10 +6,6 @@
 
 namespace hashcut {
 
-RecordError unclosed_quote(Place place) {
-  return {place, "a quote in this record never closes; inside a quoted field, write a quote twice"};
-}
-
 LongRecord read_long_record(std::string_view start, Place place, const Layout& layout, const RecordFormat& format,
                             const Plan& plan, Scratch& scratch, const std::function<size_t(char*, size_t)>& fill) {
   char* const text = scratch.long_record();

@@ -19,6 +19,4 @@ struct LongRecord {
 LongRecord read_long_record(std::string_view start, Place place, const Layout& layout, const RecordFormat& format,
                             const Plan& plan, Scratch& scratch, const std::function<size_t(char*, size_t)>& fill);
 
-RecordError unclosed_quote(Place place);
-
 }  // namespace hashcut

@@ -65,10 +65,7 @@ void RecordReader::read(const Chunk& chunk, size_t file, uint64_t position,
     maker_.complete(format_.has_counts() ? columns_[format_.parts.size() - !format_.records.counted].data() : nullptr,
                     batch_);
     settle(chunk, file);
-    if (misquoted) {
-      throw RecordError{chunk.place_of(start, format_.terminator),
-                        "text follows a closing quote; inside a quoted field, write a quote twice"};
-    }
+    if (misquoted) throw text_after_quote(chunk.place_of(start, format_.terminator));
     take(batch_);
   }
 }

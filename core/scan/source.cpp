@@ -73,6 +73,9 @@ void Source::read_header() {
   Header header = decide_from_head([&](std::string_view head, bool complete) {
     try {
       return find_header(head, complete, format_);
+    } catch (RecordError& error) {
+      error.place.offset += next_.offset;
+      throw;
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", input_.name(), error.what()));
     }
