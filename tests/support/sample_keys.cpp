@@ -67,7 +67,7 @@ std::string address_of(uint64_t number, Shape shape) {
     case Shape::spread:
       return big_endian(bits >> 32, 4);
     case Shape::wide:
-      return big_endian(0x20010db800000000 + (bits >> (32 + number % 3 * 16)), 8) +
+      return big_endian(0x20010db800000000 + (bits >> (32 + number % 3 * 15)), 8) +
              big_endian(number % 5 < 2 ? bits : number << (number % 7 * 8), 8);
     default:
       return big_endian(number % 8 == 3 ? number / 8 : UINT32_MAX - number / 8, 4);
