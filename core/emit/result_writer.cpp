@@ -16,7 +16,7 @@ ResultWriter::ResultWriter(Destination& destination, size_t buffer_size)
 }
 
 void ResultWriter::set_turn(Turn* turn) {
-  if (end_ != buffer_.data()) flush();
+  if (turn == nullptr && end_ != buffer_.data()) flush();
   turn_ = turn;
 }
 

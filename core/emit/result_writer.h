@@ -38,7 +38,7 @@ class ResultWriter {
  public:
   ResultWriter(Destination& destination, size_t buffer_size);
 
-  // Writes what is buffered under the turn before.
+  // Null ends the turn, and writes what is buffered.
   void set_turn(Turn* turn);
 
   void write_keys(const Entries<Number>& entries);

@@ -60,6 +60,7 @@ void Grouping::reduce_bucket(HashKernels& kernels, unsigned worker, HashCutter<K
   if (probing_) {
     outlet.take_matches = take;
   } else {
+    if (query_.counts) outlet.least_count = std::max(query_.least, sink.least_count(worker));
     outlet.take_table = [&](const KeyTable<Key>& table) {
       table.for_each(std::max(query_.least, sink.least_count(worker)), query_.most, take);
     };

@@ -11,7 +11,7 @@ namespace hashcut {
 // A Number is so cheap to write that the table must save more of them.
 template <typename Key>
 HashCutter<Key>::Worker::Worker(Buckets& buckets, unsigned index)
-    : writer(buckets, index), policy(std::is_same_v<Key, Number> ? 0.45 : 0.3) {}
+    : writer(buckets, index), policy(std::is_same_v<Key, Number> ? 0.35 : 0.3) {}
 
 template <typename Key>
 HashCutter<Key>::HashCutter(const Runtime& runtime, EntryFormat format, uint64_t seed, bool combines)

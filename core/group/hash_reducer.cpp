@@ -17,23 +17,34 @@ template <typename Key>
 void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outlet& outlet) {
   const Bucket& first = *operands[0].bucket;
   if (first.entries == 0) return;
+  const uint64_t seed = random_seed();
+  std::span<char> memory = memory_;
+  const std::optional<CountScreen> counters = screen(operands[0], outlet.least_count, seed, memory);
+  if (counters && !counters->any_may_reach(outlet.least_count)) return;
+
   const bool positions = operands[0].format.positions();
   const uint64_t key_bytes = first.bytes - first.entries * operands[0].format.position_width;
-  const uint64_t tables = KeyTable<Key>::memory_for(first.entries, key_bytes, positions) / memory_.size();
+  const uint64_t tables = KeyTable<Key>::memory_for(first.entries, key_bytes, positions) / memory.size();
   const size_t fan_out = std::clamp<uint64_t>(std::bit_ceil(2 * tables), 2, runtime_.plan.recut_fan_out);
-  table_.reset(memory_, first.entries, key_bytes, positions);
+  table_.reset(memory, first.entries, key_bytes, positions);
 
-  const uint64_t seed = random_seed();
   std::deque<Buckets> overflow;  // for each operand, once the table is full
   for (size_t operand = 0; operand < operands.size(); ++operand) {
     const EntryFormat format = operands[operand].format;
     std::optional<BucketWriter> writer;
     const auto open_overflow = [&] { writer.emplace(overflow.emplace_back(runtime_.pages, fan_out), worker_); };
     if (!overflow.empty()) open_overflow();
-    const std::function<void(const Entries<Key>&)> take = [&](const Entries<Key>& entries) {
+    const std::function<void(const Entries<Key>&)> take = [&](Entries<Key> entries) {
       uint64_t hashes[batch_capacity];
       uint16_t left_out[batch_capacity];
       hash_keys(entries, seed, hashes);
+      EntryBuffer<Key> frequent;
+      if (counters) {
+        uint8_t passes[batch_capacity];
+        for (size_t i = 0; i < entries.size; ++i) passes[i] = counters->may_reach(hashes[i], outlet.least_count);
+        entries = frequent.pick(entries, passes, true);
+        hash_keys(entries, seed, hashes);
+      }
       const size_t count = operand == 0 ? table_.merge(entries, hashes, 0, left_out)
                                         : look_up(entries, hashes, operand, outlet, left_out);
       if (operand == 0 && count > 0 && !writer) open_overflow();
@@ -53,6 +64,33 @@ void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outle
     for (size_t operand = 0; operand < parts.size(); ++operand) parts[operand].bucket = &overflow[operand][index];
     reduce(parts, outlet);
   }
+}
+
+// When only frequent keys are wanted, as `top` soon knows, a first reading through shared counters rules out most
+// keys, and often the whole bucket. The counters are taken from `memory`.
+template <typename Key>
+std::optional<CountScreen> HashReducer<Key>::screen(const BucketInput& input, uint64_t least_count, uint64_t seed,
+                                                    std::span<char>& memory) {
+  constexpr uint64_t most_counters = 256 * 1024;  // they stay in the CPU's cache
+  const Bucket& bucket = *input.bucket;
+  const uint64_t count =
+      std::min({std::bit_ceil(2 * bucket.entries), most_counters, std::bit_floor(memory.size() / 16)});
+  const uint64_t bytes = count * sizeof(uint16_t);
+  const bool has_room = bucket.longest == 0 && memory.size() >= 4 * runtime_.pages.page_size() && count >= 4;
+  // A counter gets this much from rare keys alone.
+  const uint64_t noise = 4 + 4 * bucket.entries / std::max<uint64_t>(count, 1);
+  if (!has_room || least_count <= noise) return std::nullopt;
+
+  CountScreen counters({reinterpret_cast<uint16_t*>(memory.data()), count});
+  memory = memory.subspan(bytes);
+  const std::function<void(const Entries<Key>&)> take = [&](const Entries<Key>& entries) {
+    uint64_t hashes[batch_capacity];
+    hash_keys(entries, seed, hashes);
+    counters.add(entries, hashes);
+  };
+  reader_.peek(*input.bucket, [&](std::string_view run) { read_entries(run, input.format, take); });
+  if (!counters.any_may_reach(least_count)) runtime_.monitor.advance(bucket.bytes);
+  return counters;
 }
 
 // Returns how many keys the table lacks.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <hashcut/group/entry_codec.h>
+#include <hashcut/sets/count_screen.h>
 #include <hashcut/sets/key_table.h>
 #include <hashcut/spill/bucket_reader.h>
 
 #include <functional>
+#include <optional>
 #include <span>
 
 namespace hashcut {
@@ -25,15 +27,19 @@ class HashReducer {
     std::function<void(const KeyTable<Key>&)> take_table;
     // If set, it gets each of the other operands' entries whose key the first holds.
     std::function<void(const Entries<Key>&)> take_matches;
+    // Keys with a lower count may be missing from the tables. Only for one operand with counts.
+    uint64_t least_count = 0;
   };
 
   // `memory` is padded, and at least twice the longest key.
   HashReducer(const Runtime& runtime, unsigned worker, BucketReader& reader, std::span<char> memory);
 
-  // Empties the buckets.
+  // The buckets are of no more use afterwards.
   void reduce(std::span<const BucketInput> operands, const Outlet& outlet);
 
  private:
+  std::optional<CountScreen> screen(const BucketInput& input, uint64_t least_count, uint64_t seed,
+                                    std::span<char>& memory);
   size_t look_up(const Entries<Key>& entries, const uint64_t* hashes, size_t operand, const Outlet& outlet,
                  uint16_t* missing);
 

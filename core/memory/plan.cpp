@@ -42,11 +42,11 @@ uint64_t plan_shares(const Needs& needs, Plan& plan) {
   plan.regex_memory = std::clamp(memory / 256, 192 * kibibyte, 8 * mebibyte);
   if (needs.resident) plan.resident = above(memory, 14 * mebibyte) * 3 / 8;
   if (needs.copies_pipes) plan.pipe_memory = memory / 128;
-  if (needs.codecs) {
-    const uint64_t widest_usual_window = 136 * mebibyte;
+  if (needs.decoder != 0) {
     const uint64_t own_zstd_output = needs.resident ? 0 : 640 * kibibyte;
+    const uint64_t wanted = needs.decoder * std::min<uint64_t>({needs.files, needs.threads, most_decoders});
     plan.codec_memory = std::min(own_zstd_output + above(memory, 18 * mebibyte) * (needs.resident ? 2 : 3) / 10,
-                                 std::max(widest_usual_window, memory / 8));
+                                 std::max(wanted, memory / 8));
   }
   return above(memory,
                program_memory + needs.fixed + plan.workspace + plan.resident + plan.pipe_memory + plan.codec_memory);
@@ -64,7 +64,8 @@ uint64_t plan_workers(const Needs& needs, uint64_t free, Plan& plan) {
                           plan.output_buffer + needs.parts * part_overhead + needs.patterns * 4 * plan.regex_memory +
                           (needs.json ? plan.chunk * 4 : 0);
   // Several decoders share the allowance only if each keeps enough for any usual archive.
-  const uint64_t affordable = needs.codecs ? plan.codec_memory / (136 * mebibyte) : share / (2 * mebibyte);
+  const uint64_t affordable =
+      std::min(share / (2 * mebibyte), needs.decoder == 0 ? UINT64_MAX : plan.codec_memory / needs.decoder);
   plan.decoders = static_cast<unsigned>(
       std::max<uint64_t>(1, std::min<uint64_t>({affordable, needs.files, plan.threads, most_decoders})));
   plan.codec_memory /= plan.decoders;

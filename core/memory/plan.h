@@ -22,7 +22,7 @@ struct Needs {
   size_t operands = 1;
   size_t files = 1;       // in the operand that has most
   uint64_t fixed = 0;     // file lists, the output's encoder
-  bool codecs = false;    // an input may be zstd, xz or bzip2
+  uint64_t decoder = 0;   // the most that a usual zstd, xz or bzip2 file of the inputs takes; 0 if there is none
   bool ranges = false;    // bitmaps would answer the question
   bool resident = false;  // a set or filter would like to stay in memory during a scan
   bool two_cuts = false;  // two rows of buckets are filled by hash at once, as for the two lanes of typed keys

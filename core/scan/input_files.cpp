@@ -104,10 +104,17 @@ void InputFiles::examine(InputFile& input) const {
 
 bool InputFiles::all_regular() const { return std::ranges::all_of(files_, &InputFile::regular); }
 
-bool InputFiles::may_need_codec_memory() const {
-  return std::ranges::any_of(files_, [](const InputFile& file) {
-    return !file.regular || (file.codec != Codec::none && file.codec != Codec::gzip);
-  });
+uint64_t InputFiles::decoder_memory() const {
+  uint64_t most = 0;
+  for (const InputFile& file : files_) {
+    // A pipe may bring anything. These cover `zstd --long`, `xz -9` and `bzip2 -9`.
+    const Codec codec = file.regular ? file.codec : Codec::zstd;
+    most = std::max(most, mebibyte * (codec == Codec::zstd    ? 136
+                                      : codec == Codec::xz    ? 66
+                                      : codec == Codec::bzip2 ? 4
+                                                              : 0));
+  }
+  return most;
 }
 
 uint64_t InputFiles::stored_bytes() const {

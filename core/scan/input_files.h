@@ -41,7 +41,8 @@ class InputFiles {
 
   uint64_t memory() const { return memory_; }
   bool all_regular() const;
-  bool may_need_codec_memory() const;
+  // For Needs::decoder.
+  uint64_t decoder_memory() const;
   // On disk; 0 if there is a pipe.
   uint64_t stored_bytes() const;
   // After decoding, if that is known.

@@ -17,7 +17,12 @@ constexpr size_t deepest_nesting = 256;
 static_assert(simdjson::SIMDJSON_PADDING <= key_padding);
 
 // The parser leaves numbers, `true`, `false` and `null` unchecked until they are converted, which would be slow.
-bool is_literal(std::string_view token) {
+inline bool is_literal(std::string_view token) {
+  // Most are short whole numbers, whose lengths a loop would mispredict.
+  if (const uint64_t word = load<uint64_t>(token.data()) ^ 0x3030303030303030;
+      token.size() - 1 < 8 && token.front() != '0') {
+    if (((word | (word + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) << (64 - 8 * token.size()) == 0) return true;
+  }
   const char* at = token.data() + (token.front() == '-');
   const auto digits = [&at] {
     const char* const first = at;
@@ -88,7 +93,7 @@ class JsonReader : public PartReader {
   }
 
   // Walks a value that no path leads to or through.
-  static bool is_sound(json::value value, size_t depth) {
+  [[gnu::always_inline]] static bool is_sound(json::value value, size_t depth) {
     json::json_type type{};
     if (value.type().get(type) != 0) return false;
     if (type == json::json_type::string) return value.get_raw_json_string().error() == 0;
@@ -98,11 +103,13 @@ class JsonReader : public PartReader {
   }
 
   [[gnu::noinline]] static bool children_are_sound(json::value value, json::json_type type, size_t depth) {
-    return for_each_child(value, type, depth,
-                          [&](json::value child, auto /*read_name*/) { return is_sound(child, depth); });
+    return for_each_child(value, type, depth, [&](json::value child, char /*initial*/, auto /*read_name*/) {
+      return is_sound(child, depth);
+    });
   }
 
-  // Calls `visit(child, read_name)`; the name of an element is its index.
+  // Calls `visit(child, initial, read_name)`; the name of an element is its index. `initial` is the first byte of the
+  // name as it is written, or a backslash if that says nothing.
   template <typename Visit>
   static bool for_each_child(json::value value, json::json_type type, size_t depth, Visit visit) {
     if (depth > deepest_nesting) return false;
@@ -111,7 +118,8 @@ class JsonReader : public PartReader {
       for (auto member : object) {
         json::field field;
         if (std::move(member).get(field) != 0) return false;
-        if (!visit(field.value(), [&](std::string_view& name) { return read_name(field, name); })) return false;
+        if (!visit(field.value(), *field.key().raw(), [&](std::string_view& name) { return read_name(field, name); }))
+          return false;
       }
       return true;
     }
@@ -125,7 +133,7 @@ class JsonReader : public PartReader {
         name = between(digits, std::to_chars(digits, std::end(digits), index++).ptr);
         return true;
       };
-      if (item.get(element) != 0 || !visit(element, spell_index)) return false;
+      if (item.get(element) != 0 || !visit(element, '\\', spell_index)) return false;
     }
     return true;
   }
@@ -135,7 +143,10 @@ class JsonReader : public PartReader {
     json::json_type type{};
     if (value.type().get(type) != 0) return false;
     if (type == json::json_type::object || type == json::json_type::array) {
-      return for_each_child(value, type, depth + 1, [&](json::value child, auto read_name) {
+      return for_each_child(value, type, depth + 1, [&](json::value child, char initial, auto read_name) {
+        const auto starts_so = [&](const Path& path) { return path.name[wanted.done] == initial; };
+        if (initial != '\\' && initial != '"' && std::ranges::none_of(wanted.paths, starts_so))
+          return is_sound(child, depth + 1);
         std::string_view name;
         return read_name(name) && walk_child(child, name, wanted, depth + 1);
       });

@@ -19,7 +19,8 @@ class Scanner::Pass {
         monitor_(monitor),
         mode_(mode),
         consumer_(consumer),
-        schedule_(scanner.files_.size(), mode.positions || mode.in_order ? 1 : plan.decoders),
+        spaced_(mode.positions && !mode.whole_records && scanner.has_files_of_unknown_length()),
+        schedule_(scanner.files_.size(), (mode.positions && !spaced_) || mode.in_order ? 1 : plan.decoders),
         workers_(plan.threads) {}
 
   struct Failure {
@@ -82,6 +83,7 @@ class Scanner::Pass {
   }
 
   void read(Worker& worker, Schedule::Task& task) {
+    if (spaced_) task.base = UINT64_MAX / scanner_.files_.size() * task.file;
     const auto begin_chunk = [&](uint64_t size) {
       const uint64_t position = task.base + worker.offset;
       if (mode_.in_order) consumer_.begin_chunk(worker.index, *worker.turn, position, position + size);
@@ -139,6 +141,7 @@ class Scanner::Pass {
   Monitor& monitor_;
   const ScanMode mode_;
   ScanConsumer& consumer_;
+  const bool spaced_;
   Schedule schedule_;
   Turns turns_;
   Oversize oversize_;
@@ -156,13 +159,17 @@ void Scanner::add_needs(Needs& needs) const {
   needs.input_bytes = bytes && needs.input_bytes ? std::optional(std::max(*bytes, *needs.input_bytes)) : std::nullopt;
   needs.files = std::max(needs.files, files_.size());
   needs.fixed += files_.memory();
-  needs.codecs |= files_.may_need_codec_memory();
+  needs.decoder = std::max(needs.decoder, files_.decoder_memory());
   needs.json |= format_.is(Selector::Kind::json);
   needs.patterns = std::max(needs.patterns, format_.pattern_count());
   needs.parts = std::max(needs.parts, format_.parts.size());
 }
 
-unsigned Scanner::position_width() const { return bytes_to_hold(files_.plain_bytes().value_or(low_bits(56))); }
+bool Scanner::has_files_of_unknown_length() const { return files_.size() > 1 && !files_.plain_bytes(); }
+
+unsigned Scanner::position_width() const {
+  return has_files_of_unknown_length() ? 8 : bytes_to_hold(files_.plain_bytes().value_or(low_bits(56)));
+}
 
 void Scanner::scan(const Plan& plan, Monitor& monitor, ScanMode mode, ScanConsumer& consumer) {
   check_patterns(plan);

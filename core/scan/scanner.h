@@ -36,6 +36,8 @@ class Scanner {
  private:
   class Pass;
 
+  // Where only their order matters, positions then start far apart in each file, so that files can be decoded at once.
+  bool has_files_of_unknown_length() const;
   std::string describe(size_t file, Place place) const;
   void check_patterns(const Plan& plan) const;
 

@@ -18,7 +18,7 @@ class BucketReader {
 
   // Empties the bucket. Several readers may share the work.
   void drain(Bucket& bucket, const Visit& visit);
-  // Leaves the bucket as it is. Its pages cannot spill meanwhile, so nobody may be writing to any bucket.
+  // Leaves the bucket as it is. Its pages cannot spill meanwhile, so `visit` must not write to any bucket.
   void peek(Bucket& bucket, const Visit& visit);
 
  private:

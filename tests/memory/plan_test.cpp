@@ -17,10 +17,10 @@ Needs random_needs(Random& random) {
   if (random.one_in(2)) needs.input_bytes = random.next() >> (20 + random.below(44));
   needs.operands = random.pick({1, 2, 64});
   needs.files = random.pick({1, 2, 1000});
-  for (bool* wanted :
-       {&needs.codecs, &needs.ranges, &needs.resident, &needs.two_cuts, &needs.copies_pipes, &needs.json}) {
+  for (bool* wanted : {&needs.ranges, &needs.resident, &needs.two_cuts, &needs.copies_pipes, &needs.json}) {
     *wanted = random.one_in(2);
   }
+  needs.decoder = mebibyte * random.pick({0, 0, 4, 136});
   needs.patterns = random.pick({0, 0, 1, 5});
   needs.parts = random.pick({0, 1, 20});
   return needs;
@@ -62,7 +62,8 @@ TEST(Plan, TheLeastBudgetIsEnoughForPlainAndGzipLines) {
   for (int round = 0; round < 1000; ++round) {
     Needs needs = random_needs(random);
     needs.memory = least_memory;
-    needs.codecs = needs.json = false;
+    needs.decoder = 0;
+    needs.json = false;
     needs.patterns = 0;
     ASSERT_EQ(make_plan(needs).record_limit, mebibyte) << round;
   }
