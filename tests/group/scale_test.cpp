@@ -22,7 +22,8 @@ TEST_P(Folding, LosesAndDoublesNothing) {
   for (size_t operand = 0; operand < trial.operands.size(); ++operand) {
     std::vector<std::string>& paths = trial.job.operands[operand].paths;
     const std::string whole = read_file(paths[0]);
-    paths.insert(paths.end(), 40, trial.folder.write("part" + std::to_string(operand), whole.substr(0, whole.size() / 5)));
+    paths.insert(paths.end(), 40,
+                 trial.folder.write("part" + std::to_string(operand), whole.substr(0, whole.size() / 5)));
     SampleOperand& records = trial.operands[operand];
     for (size_t index = 0; index < records.size() / 5; ++index) records[index].weight += 40;
   }

@@ -114,8 +114,10 @@ TEST_F(Filter, TakesRangesAndComments) {
 }
 
 TEST_F(Filter, TakesRangesBesideAListBeyondTheBudget) {
-  out("hashcut gen ips -n 600000 --distinct 1e9 | grep -v '^10\\.' >addresses; echo 10.0.0.0/9 | cat addresses - >list");
-  EXPECT_EQ(out("cat - addresses | hashcut filter --ip --not-in list -m 16M", "10.127.0.1\n10.128.0.1\n"), "10.128.0.1\n");
+  out("hashcut gen ips -n 600000 --distinct 1e9 | grep -v '^10\\.' >addresses; echo 10.0.0.0/9 | cat addresses - "
+      ">list");
+  EXPECT_EQ(out("cat - addresses | hashcut filter --ip --not-in list -m 16M", "10.127.0.1\n10.128.0.1\n"),
+            "10.128.0.1\n");
 }
 
 TEST_F(Filter, RefusesMoreRangesThanFit) {

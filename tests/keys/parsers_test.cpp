@@ -31,6 +31,11 @@ TEST(Parsers, RecordEnds) {
       const std::string text = random.text({"a", ",", ",\"", "\"", "\"\"", "\",", "\n", "\r\n", "\r", "\"\r\n"}, 60);
       ASSERT_EQ(check_record_ends(shifted(round, text)), "");
     }
+    for (uint64_t round = 0; round < effort(1000, 100'000); ++round) {
+      std::string lines = random.text({"a\n", "short\n", "a somewhat longer line\n"}, 400);
+      lines.insert(random.below(lines.size() + 1), random.pick({"\n"sv, "\r"sv, "\0"sv, "#"sv}));
+      ASSERT_EQ(check_record_ends(lines), "");
+    }
     for (size_t size = 0; size < 700; ++size) ASSERT_EQ(check_record_ends(std::string(size, '\n')), "");
   });
 }

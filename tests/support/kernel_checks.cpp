@@ -131,17 +131,29 @@ std::string check_fields(std::string_view record) {
 
 std::string check_record_ends(std::string_view text) {
   const Padded padded(text, text.ends_with('\r') ? "x\"," : "\n\",");
+  bool untidy_passed = false;
   const auto ends_of = [&](RecordEnds& walk) {
     std::vector<size_t> all;
     uint32_t ends[batch_capacity];
-    while (const size_t count = walk.next(padded.text(), ends)) all.insert(all.end(), ends, ends + count);
+    while (const size_t count = walk.next(padded.text(), ends)) {
+      all.insert(all.end(), ends, ends + count);
+      for (size_t i = 0; walk.all_tidy && i < count; ++i) {
+        untidy_passed |= text.substr(0, ends[i]).ends_with('\r') || (i > 0 && uint8_t(text[ends[i - 1] + 1]) < '$');
+      }
+    }
     return all;
   };
   std::vector<size_t> line_ends;
   for (size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos; ++at) line_ends.push_back(at);
   RecordEnds lines;
-  if (ends_of(lines) != line_ends || count_bytes(padded.text(), '\n') != line_ends.size()) {
+  if (ends_of(lines) != line_ends || untidy_passed || count_bytes(padded.text(), '\n') != line_ends.size()) {
     return fmt::format("the lines of {:?}", text);
+  }
+  for (const std::string& wanted :
+       {std::string(text.substr(text.size() / 2, 3)), std::string(text.substr(text.size() * 2 / 3)) + '\n'}) {
+    if (!wanted.empty() && find_text(padded.text(), wanted) != text.find(wanted)) {
+      return fmt::format("finding {:?} in {:?}", wanted, text);
+    }
   }
   const NaiveCsv csv(text);
   RecordEnds rows{.csv_separator = ','};
@@ -157,14 +169,17 @@ std::string check_integer(std::string_view text) {
     return fmt::format("parsing {:?}", text);
 
   const Padded padded(text, text.size() % 2 == 0 ? "7" : "-");
-  const std::vector<std::string_view> batch(1 + text.size() % 11, padded.text());
+  const Padded neighbour("-7", "7");
+  std::vector<std::string_view> batch(1 + text.size() % 11, neighbour.text());
+  const size_t place = text.empty() ? 0 : static_cast<uint8_t>(text.back()) % batch.size();
+  batch[place] = padded.text();
   uint64_t bits[batch_capacity], forms[batch_capacity];
-  parse_integers(batch, bits, forms);
+  const bool all_numbers = parse_integers(batch, bits, forms);
   const bool usual = expected && text == fmt::to_string(*expected) && text.size() < 19;
-  for (size_t i = 0; i < batch.size(); ++i) {
-    if (forms[i] == unusual_integer ? usual : !expected || wanted != Integer{bits[i], forms[i] == negative_integer}) {
-      return fmt::format("parsing {:?} in a batch", text);
-    }
+  const bool read = forms[place] != unusual_integer;
+  if (all_numbers != (read && is_number(wanted)) ||
+      (read ? !expected || wanted != Integer{bits[place], forms[place] == negative_integer} : usual)) {
+    return fmt::format("parsing {:?} in a batch", text);
   }
   if (!expected) return {};
 
@@ -193,9 +208,12 @@ std::string check_address(std::string_view text) {
   }
 
   const Padded padded(text, text.size() % 2 == 0 ? "1" : ".1");
-  const std::string_view view = padded.text();
-  uint32_t quad = 0, length = 0;
-  parse_leading_quads({&view, 1}, &quad, &length);
+  const Padded neighbour("9.9.9.9", " ");
+  std::vector<std::string_view> batch(1 + text.size() % 7, neighbour.text());
+  batch.back() = padded.text();
+  uint32_t quads[batch_capacity], lengths[batch_capacity];
+  parse_leading_quads(batch, quads, lengths);
+  const uint32_t quad = quads[batch.size() - 1], length = lengths[batch.size() - 1];
   const std::string_view run = text.substr(0, text.find_first_not_of("0123456789."));
   const bool right = length == 0 || (length == run.size() && meaning(run) == Address::from_v4(quad));
   return right ? "" : fmt::format("the dotted quad that starts {:?}", text);

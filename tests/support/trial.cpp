@@ -76,7 +76,10 @@ Recipe random_recipe(uint64_t records, Random& random) {
   Resources& resources = recipe.job.resources;
   const bool needs_more = recipe.format == Format::json || recipe.format == Format::regex ||
                           (!recipe.codec.empty() && !recipe.codec.starts_with("gzip"));
-  resources.memory = std::max(random.pick({16, 16, 16, 20, 32, 64, 1024}), recipe.codec == "bzip2" ? 48 : needs_more ? 32 : 0) * mebibyte;
+  resources.memory = std::max(random.pick({16, 16, 16, 20, 32, 64, 1024}), recipe.codec == "bzip2" ? 48
+                                                                           : needs_more            ? 32
+                                                                                                   : 0) *
+                     mebibyte;
   resources.threads = random.pick({0, 1, 2, 3, 8});
   resources.strategy = random.pick({Strategy::automatic, Strategy::automatic, Strategy::bitmap, Strategy::hash});
   return recipe;
