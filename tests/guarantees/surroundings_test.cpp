@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <hashcut/jobs/distinct.h>
 
@@ -74,7 +75,8 @@ TEST_F(Surroundings, ASignalInMidJobLeavesNothing) {
 TEST_F(Surroundings, AClosedPipeEndsTheJobQuietly) {
   for (const std::string command : {"distinct", "count", "filter --not-in /dev/null"}) {
     for (const std::string trap : {"", "trap '' PIPE; "}) {
-      EXPECT_EQ(out(trap + "{ hashcut " + command + " -m 16M -T temp log || true; } | head -n 1 | wc -l"), "1\n");
+      EXPECT_EQ(out(fmt::format("{}(hashcut {} -m 16M -T temp log || true) | head -n 1 | wc -l", trap, command)),
+                "1\n");
       EXPECT_EQ(err, "");
     }
   }

@@ -1,4 +1,5 @@
 // Files are read in chunks. Where one ends must make no difference.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <hashcut/filter_file/filter_header.h>
 #include <hashcut/memory/plan.h>
@@ -23,7 +24,7 @@ void expect_at_every_offset(Job job, const std::string& head, const std::string&
   for (size_t before = 0; before <= text.size() + head.size(); ++before) {
     const std::string filler = "filler" + std::string(chunk - before - 7, '.') + '\n';
     for (const bool piped : {false, true}) {
-      job.operands[0].paths = {folder.write("in", head + filler + text)};
+      job.operands[0].paths = {folder.write("in", fmt::format("{}{}{}", head, filler, text))};
       std::optional<Pipes> pipes;
       if (piped) pipes.emplace(job);
       run_job(job, Output::to_file(folder.path("out")));

@@ -1,4 +1,5 @@
 // How a part becomes a key, and a weight.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/example.h"
@@ -70,7 +71,7 @@ TEST_F(AddressKeys, AreNeverPartOfSomethingLonger) {
   for (const std::string text :
        {"192.0.2.1.example.net", "Chrome/124.0.0.0", "1.2.3.4.5", "v1.2.3.4", "256.1.1.1", "1.2.3.4567", "1.2.3",
         "::", "10:15:32", "00:1a:2b:3c:4d:5e", "std::vector", "1:2:3:4:5:6:7:8:9:a"}) {
-    EXPECT_EQ(out("hashcut distinct --ip", "10.0.0.1\n" + text + "\nsee " + text + " here\n"), "10.0.0.1\n") << text;
+    EXPECT_EQ(out("hashcut distinct --ip", fmt::format("10.0.0.1\n{0}\nsee {0} here\n", text)), "10.0.0.1\n") << text;
   }
 }
 

@@ -1,4 +1,5 @@
 // How files become records.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/example.h"
@@ -116,7 +117,7 @@ TEST_F(Records, ADirectoryIsItsFilesInByteOrder) {
 
 TEST_F(Records, ADamagedArchiveGivesNoPartialAnswer) {
   for (const std::string codec : {"gzip", "zstd", "xz -1", "bzip2"}) {
-    EXPECT_EQ(out("{ printf 'a\\nb' | " + codec + "; echo c | " + codec + "; } | hashcut distinct"), "a\nbc\n");
+    EXPECT_EQ(out(fmt::format("(printf 'a\\nb' | {0}; echo c | {0}) | hashcut distinct", codec)), "a\nbc\n");
     EXPECT_THAT(refusal(1, "seq 50000 | " + codec + " | head -c -3 >cut; hashcut distinct cut"), HasSubstr("cut"));
   }
 }
