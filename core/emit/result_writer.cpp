@@ -118,7 +118,7 @@ void ResultWriter::flush() {
   if (lock_ != nullptr && !lock_->owns_lock()) lock_->lock();
   if (!std::exchange(destination_.started, true)) destination_.monitor.rename_phase("writing");
   std::string_view rest = between(buffer_.data(), std::exchange(end_, buffer_.data()));
-  if (!destination_.receive) return destination_.file->write(rest);
+  if (!destination_.receive) return destination_.send([&] { destination_.file->write(rest); });
   while (!rest.empty()) {
     const auto frame = load<Frame>(rest.data());
     deliver(frame, rest.substr(sizeof(Frame), frame.size));
@@ -128,7 +128,7 @@ void ResultWriter::flush() {
 
 void ResultWriter::deliver(Frame frame, std::string_view text) const {
   const double share = frame.count == 0 ? 0 : static_cast<double>(frame.count) / destination_.total_count;
-  destination_.receive({text, frame.count, share, frame.is_header != 0}, frame.part);
+  destination_.send([&] { destination_.receive({text, frame.count, share, frame.is_header != 0}, frame.part); });
 }
 
 }  // namespace hashcut

@@ -10,6 +10,7 @@
 
 #include <functional>
 #include <mutex>
+#include <utility>
 
 namespace hashcut {
 
@@ -18,6 +19,14 @@ struct Destination {
   using Receiver = std::function<void(const Result& result, unsigned part)>;
 
   bool discards() const { return file == nullptr && !receive; }
+
+  // Once a call has thrown, the other workers send nothing more while the job winds down.
+  template <typename Call>
+  void send(Call call) {
+    if (std::exchange(failed, true)) return;
+    call();
+    failed = false;
+  }
 
   ResultStyle style;
   Monitor& monitor;
@@ -30,6 +39,7 @@ struct Destination {
 
   std::mutex mutex;
   bool started = false;
+  bool failed = false;
 };
 
 // Formats one worker's results into a buffer, in parallel with the others. With a Turn, the buffer is written when
