@@ -37,6 +37,40 @@ INSTANTIATE_TEST_SUITE_P(Integers, Folding,
                          testing::Combine(testing::Values(Command::count, Command::at_most, Command::subtract),
                                           testing::Values(Shape::dense, Shape::spread)));
 
+void expect_right_answer(const Recipe& recipe, Random& random) {
+  const Trial trial(recipe, random);
+  run_job(trial.job, Output::to_file(trial.folder.path("out")));
+  EXPECT_EQ(trial.mistake_in(trial.folder.read("out")), "") << command_line_of(trial.job);
+}
+
+// Such jobs drop rare keys before they reach a table.
+TEST(FrequentKeys, AreFoundAmongManyRareOnes) {
+  for (uint64_t seed = 0; seed < effort(8, 64); ++seed) {
+    Random random(seed);
+    Recipe recipe{.format = seed % 2 == 0 ? Format::lines : Format::counted,
+                  .shape = Shape::mixed,
+                  .draw = {200'000, 0, 2'000'000}};
+    recipe.draw.skew = random.pick({Draw::Skew::flat, Draw::Skew::steep});
+    recipe.job.keys.type = random.pick({KeyType::text, KeyType::integer});
+    recipe.job.command = seed / 2 % 2 == 0 ? Command::top : Command::count;
+    (recipe.job.command == Command::top ? recipe.job.max : recipe.job.min) = random.pick({2, 3, 300});
+    recipe.job.resources.memory = random.pick({least_memory, 256 * mebibyte});
+    expect_right_answer(recipe, random);
+  }
+}
+
+TEST(ManyArchives, KeepTheirOrderThoughTheyAreReadAtOnce) {
+  for (const Command command : {Command::distinct, Command::count, Command::subtract}) {
+    Random random(static_cast<uint64_t>(command));
+    Recipe recipe{.shape = Shape::mixed, .draw = {150'000, 0, 100'000}, .files = 6, .codec = "gzip -1"};
+    recipe.job.command = command;
+    recipe.job.order = Order::input;
+    recipe.job.rows = command == Command::subtract;
+    recipe.job.resources = {.memory = 256 * mebibyte, .threads = 4};
+    expect_right_answer(recipe, random);
+  }
+}
+
 using CuttingAgain = Example;
 
 TEST_F(CuttingAgain, KeepsEveryKeyAndItsOrder) {

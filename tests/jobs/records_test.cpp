@@ -27,6 +27,14 @@ TEST_F(Records, ALastLineNeverJoinsTheNextFile) {
   EXPECT_EQ(out("gzip <a >z; hashcut count a z - a", "1\n2"), "4\t1\n4\t2\n");
 }
 
+TEST_F(Records, AFileOnStandardInputIsReadFromWhereItStands) {
+  folder.write("in", "first\nb\nb\nc\n");
+  EXPECT_EQ(out("hashcut distinct --rows <in"), "first\nb\nc\n");
+  EXPECT_EQ(out("{ read -r; hashcut distinct --rows; } <in"), "b\nc\n");
+  EXPECT_EQ(out("gzip -k in; hashcut once --rows <in.gz"), "first\nc\n");
+  EXPECT_THAT(refusal(1, "hashcut once --int <in"), HasSubstr("standard input:1"));
+}
+
 TEST_F(Records, AHoleLongerThanTheBudgetIsSkipped) {
   EXPECT_EQ(out("echo x >log; truncate -s 40M log; printf 'x\\ny\\n' >>log; hashcut count -m 16M log"), "2\tx\n1\ty\n");
   EXPECT_EQ(out("cat log | hashcut distinct --rows -m 16M"), "x\ny\n");
