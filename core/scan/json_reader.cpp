@@ -1,6 +1,8 @@
 // One walk over each record finds all paths and checks the rest, since simdjson's On-Demand parser skips what nobody
 // asks for, and a record that was cut short must not pass for a whole one. Numbers keep the spelling that they have.
+// Records with the shape of one that has been walked need no walk; see json_shape.h.
 #include <hashcut/keys/parts.h>
+#include <hashcut/scan/json_shape.h>
 #include <hashcut/scan/part_reader.h>
 
 #include <simdjson.h>
@@ -14,36 +16,8 @@ namespace {
 namespace json = simdjson::ondemand;
 
 constexpr size_t deepest_nesting = 256;
+constexpr int most_vain_shapes = 3;  // in a batch; its other records then go straight to the parser
 static_assert(simdjson::SIMDJSON_PADDING <= key_padding);
-
-// The parser leaves numbers, `true`, `false` and `null` unchecked until they are converted, which would be slow.
-inline bool is_literal(std::string_view token) {
-  // Most are short whole numbers, whose lengths a loop would mispredict.
-  if (const uint64_t word = load<uint64_t>(token.data()) ^ 0x3030303030303030;
-      token.size() - 1 < 8 && token.front() != '0') {
-    if (((word | (word + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) << (64 - 8 * token.size()) == 0) return true;
-  }
-  const char* at = token.data() + (token.front() == '-');
-  const auto digits = [&at] {
-    const char* const first = at;
-    while (is_digit(*at)) ++at;
-    return at != first;
-  };
-  if (*at == '0') {
-    ++at;
-  } else if (!digits()) {
-    return token == "true" || token == "false" || token == "null";
-  }
-  if (*at == '.' && (++at, !digits())) return false;
-  if (to_lower(*at) == 'e' && (at += at[1] == '+' || at[1] == '-' ? 2 : 1, !digits())) return false;
-  return at == token.data() + token.size();
-}
-
-std::string_view token_of(json::value& value) {
-  std::string_view token = value.raw_json_token();
-  while (token.size() > 1 && static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
-  return token;
-}
 
 class JsonReader : public PartReader {
  public:
@@ -54,10 +28,23 @@ class JsonReader : public PartReader {
 
   void read(std::span<const std::string_view> records, const Layout& /*layout*/, Column* columns) override {
     columns_ = columns;
-    for (record_ = 0; record_ < records.size(); ++record_) {
-      const std::string_view text = records[record_];
-      fill(Gap::absent);
-      if (!(text.size() <= plan_.chunk / 2 ? parse(parser_, text) : parse_long(text))) fill(Gap::broken);
+    uint16_t indexes[batch_capacity];
+    size_t count = 0;
+    for (size_t i = 0; i < records.size(); ++i) {
+      if (records[i].size() <= plan_.chunk / 2) {
+        indexes[count++] = static_cast<uint16_t>(i);
+      } else {
+        read_long_record(i, records[i]);
+      }
+    }
+    std::span<uint16_t> left(indexes, count);
+    for (int vain_shapes = 0; !left.empty();) {
+      const bool sound = read_record(parser_, left.front(), records[left.front()]);
+      left = left.subspan(1);
+      if (!sound || vain_shapes == most_vain_shapes || shape_.values.size() > JsonShape::most_values) continue;
+      const JsonShape::Outcome outcome = read_alike(records.data(), left);
+      left = left.first(outcome.others);
+      vain_shapes += !outcome.paid;
     }
   }
 
@@ -73,15 +60,41 @@ class JsonReader : public PartReader {
     size_t done = 0;
   };
 
-  void fill(Gap gap) {
-    for (const Path& path : paths_) columns_[path.part][record_] = gap_part(gap);
+  void fill(size_t record, Gap gap) {
+    for (const Path& path : paths_) columns_[path.part][record] = gap_part(gap);
   }
 
-  bool parse_long(std::string_view text) {
-    if (text.size() > plan_.json_limit) throw TooLong{record_, 0, "the JSON record", &Plan::json_limit, text.size()};
+  void read_long_record(size_t record, std::string_view text) {
+    if (text.size() > plan_.json_limit) throw TooLong{record, 0, "the JSON record", &Plan::json_limit, text.size()};
     scratch_.claim_workspace();
     json::parser parser;
-    return parse(parser, text);
+    read_record(parser, record, text);
+  }
+
+  // Returns whether the record is sound. If so, `shape_` is its shape.
+  bool read_record(json::parser& parser, size_t record, std::string_view text) {
+    fill(record_ = record, Gap::absent);
+    shape_.model = text;
+    shape_.values.clear();
+    shape_.picks.clear();
+    if (parse(parser, text)) return true;
+    fill(record, Gap::broken);
+    return false;
+  }
+
+  // Reads the records that have the shape of the last one parsed.
+  JsonShape::Outcome read_alike(const std::string_view* records, std::span<uint16_t> indexes) {
+    for (const Path& path : paths_) {
+      for (const uint16_t record : indexes) columns_[path.part][record] = gap_part(Gap::absent);
+    }
+    return shape_.match(records, indexes);
+  }
+
+  std::string_view take_token(json::value& value) {
+    std::string_view token = value.raw_json_token();
+    while (token.size() > 1 && static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
+    if (shape_.values.size() <= JsonShape::most_values) shape_.values.push_back(token);
+    return token;
   }
 
   bool parse(json::parser& parser, std::string_view text) {
@@ -93,16 +106,16 @@ class JsonReader : public PartReader {
   }
 
   // Walks a value that no path leads to or through.
-  [[gnu::always_inline]] static bool is_sound(json::value value, size_t depth) {
+  [[gnu::always_inline]] bool is_sound(json::value value, size_t depth) {
     json::json_type type{};
     if (value.type().get(type) != 0) return false;
-    if (type == json::json_type::string) return value.get_raw_json_string().error() == 0;
     if (type == json::json_type::object || type == json::json_type::array)
       return children_are_sound(value, type, depth + 1);
-    return is_literal(token_of(value));
+    const std::string_view token = take_token(value);
+    return type == json::json_type::string ? value.get_raw_json_string().error() == 0 : is_json_literal(token);
   }
 
-  [[gnu::noinline]] static bool children_are_sound(json::value value, json::json_type type, size_t depth) {
+  [[gnu::noinline]] bool children_are_sound(json::value value, json::json_type type, size_t depth) {
     return for_each_child(value, type, depth, [&](json::value child, char /*initial*/, auto /*read_name*/) {
       return is_sound(child, depth);
     });
@@ -153,18 +166,18 @@ class JsonReader : public PartReader {
     }
     std::string_view text;
     if (!read_scalar(value, type, text)) return false;
-    for (const Path& path : ending) columns_[path.part][record_] = text;
+    for (const Path& path : ending) {
+      columns_[path.part][record_] = text;
+      shape_.picks.push_back({shape_.values.size() - 1, columns_[path.part].data()});
+    }
     return true;
   }
 
   bool read_scalar(json::value value, json::json_type type, std::string_view& text) {
-    text = token_of(value);
-    if (type != json::json_type::string)
-      return is_literal(std::exchange(text, text == "null" ? gap_part(Gap::empty) : text));
-    if (text.find('\\') == std::string_view::npos) {
-      text = text.substr(1, text.size() - 2);
-      return value.get_raw_json_string().error() == 0;
-    }
+    const std::string_view token = take_token(value);
+    text = json_token_text(token);
+    if (type != json::json_type::string) return is_json_literal(token);
+    if (text.find('\\') == std::string_view::npos) return value.get_raw_json_string().error() == 0;
     if (value.get_string().get(text) != 0) return false;
     // The parser's own copy lasts only until the next record.
     char* copy = scratch_.take(text.size());
@@ -199,6 +212,7 @@ class JsonReader : public PartReader {
   Scratch& scratch_;
   std::vector<Path> paths_;
   json::parser parser_;
+  JsonShape shape_;
   Column* columns_ = nullptr;
   size_t record_ = 0;
 };

@@ -22,6 +22,7 @@ std::vector<Check> chosen_checks() {
       {"addresses", {check_address}},
       {"integers", {check_integer}},
       {"json_strings", {check_json_string}},
+      {"json_lines", {check_json_lines}},
       {"filter_file", {check_filter_file, check_sealed_filter_file}}};
   const char* name = std::getenv("HASHCUT_FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "fields");

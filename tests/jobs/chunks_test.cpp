@@ -5,6 +5,7 @@
 #include <hashcut/memory/plan.h>
 
 #include "support/parser_checks.h"
+#include "support/targets.h"
 #include "support/trial.h"
 
 #include <optional>
@@ -57,6 +58,31 @@ TEST(Formats, RandomCsvIsReadAsByANaiveReader) {
   for (uint64_t round = 0; round < effort(500, 50'000); ++round) {
     ASSERT_EQ(check_csv(random.text({"a", ",", ",", ",\"b,\n\"", "\"", "\"\"", "\n", "\r\n", "\r", " ", "#"}, 20)), "");
   }
+}
+
+TEST(Formats, JsonRecordsOfOneShapeAreReadAsByTheParser) {
+  for_each_target([](Random& random) {
+    const auto value = [&]() -> std::string {
+      if (random.one_in(2))
+        return random.pick({"7", "-0.5e+3", "1234567890", "null", "true", "null", "7", "07", "nul", "[]"});
+      const std::string plain = random.text({"a", "é", ",", "}", "a long run of plain words "}, 6);
+      const char* odd = random.pick({"\\n", "\\\"", "\\\\", "\\u00e9", "\\x", "\\", "\"", "\t", "\xc3", "\\é"});
+      return '"' + plain + (random.one_in(4) ? odd : "") + '"';
+    };
+    for (uint64_t round = 0; round < effort(12, 2000); ++round) {
+      std::string body;
+      for (int line = 0; line < 300; ++line) {
+        std::string record = round % 2 == 0 || random.one_in(2)
+                                 ? fmt::format(R"({{"a":{},"z":{},"b":{{"c":{}}}}})", value(), value(), value())
+                                 : fmt::format(R"({{"b": {{"c": {} }}, "a rather long name": [{}], "a": {}}} )",
+                                               value(), value(), value());
+        if (random.one_in(8)) record.resize(random.below(record.size()) + 1);
+        if (random.one_in(8)) record[random.below(record.size())] = random.pick({'"', 'a', ' ', ',', '}', '\r'});
+        body += record + random.pick({"\n", "\n", "\n", "\r\n", "}\n"});
+      }
+      ASSERT_EQ(check_json_lines(body), "");
+    }
+  });
 }
 
 TEST(Formats, RandomW3cLogsLoseNoRecord) {

@@ -72,6 +72,25 @@ std::string check_w3c(std::string_view body) {
   }
 }
 
+std::string check_json_lines(std::string_view body) {
+  std::string alike, unlike, indent;
+  std::istringstream lines(tidy_text("{\"a\":0,\"b\":{\"c\":0}}\n", body));
+  for (std::string line; std::getline(lines, line);) {
+    alike += fmt::format(" {}\n", line);
+    unlike += fmt::format("{}\t{}\n", indent += ' ', line);
+  }
+  const auto keys_of = [](const std::string& text, const std::vector<std::string>& paths) {
+    std::string keys;
+    const Statistics statistics = count(
+        {small, {{folder().write("in", text)}, {Selector::Kind::json, paths}}},
+        Output::to_callback([&](const Result& result) { keys += fmt::format("{} {};", result.count, result.text); }));
+    return std::pair(keys, statistics.skipped);
+  };
+  const bool right = keys_of(alike, {"a"}) == keys_of(unlike, {"a"}) &&
+                     keys_of(alike, {"b.c", "a", "b.c"}) == keys_of(unlike, {"b.c", "a", "b.c"});
+  return right ? "" : fmt::format("the JSON records {:?}", body);
+}
+
 std::string check_filter_file(std::string_view bytes) {
   const std::string path = folder().write("filter", bytes);
   FilterInfo info;

@@ -21,6 +21,8 @@ std::string check_json_string(std::string_view text);
 // These run whole jobs on a file of a header and `body`.
 std::string check_csv(std::string_view body);
 std::string check_w3c(std::string_view body);
+// JSON records give the same keys whether or not others have their shape.
+std::string check_json_lines(std::string_view body);
 // A file is a filter that works, or is refused with an Error.
 std::string check_filter_file(std::string_view bytes);
 // The same after `bytes` has been made the header fields of a file whose length and checksums are right.
