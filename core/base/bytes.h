@@ -73,21 +73,4 @@ inline std::string_view between(const char* begin, const char* end) {
   return {begin, static_cast<size_t>(end - begin)};
 }
 
-// Writes `base` plus the index of each set bit, and up to `step` values of junk after them. Going several at a time
-// saves most of the mispredicted branches. Fast only inside vector kernels, where counting bits is an instruction.
-template <int step = 4, typename T>
-[[gnu::always_inline]] inline T* put_set_bits(T* to, uint64_t bits, T base) {
-  T* const end = to + __builtin_popcountll(bits);
-  do {
-#pragma GCC unroll 4
-    for (int i = 0; i < step; ++i, bits &= bits - 1) {
-      // With the top bit set there is no test for zero, and the barrier keeps GCC from packing them into a vector.
-      T value = base + static_cast<T>(__builtin_ctzll(bits | uint64_t{1} << 63));
-      asm("" : "+r"(value));
-      *to++ = value;
-    }
-  } while (to < end);
-  return end;
-}
-
 }  // namespace hashcut

@@ -5,13 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <string_view>
 
 namespace hashcut {
 
 // Producers stop at `batch_size`, and may overshoot by what one block of 64 bytes or bits holds.
 inline constexpr size_t batch_size = 256;
-inline constexpr size_t batch_capacity = batch_size + 64 + 8;
+inline constexpr size_t batch_capacity = batch_size + 64 + 16;
 
 // 0, 1, 2...
 inline constexpr auto all_indexes = [] {
@@ -45,6 +46,16 @@ struct EntryBuffer {
 
   Entries<Key> view(size_t size, bool with_counts, bool with_positions) const {
     return {size, keys, with_counts ? counts : nullptr, with_positions ? positions : nullptr};
+  }
+
+  // The entries that `indexes` lists.
+  Entries<Key> pick(const Entries<Key>& from, std::span<const uint16_t> indexes) {
+    for (size_t n = 0; n < indexes.size(); ++n) {
+      keys[n] = from.keys[indexes[n]];
+      counts[n] = from.count(indexes[n]);
+      positions[n] = from.position(indexes[n]);
+    }
+    return view(indexes.size(), from.counts != nullptr, from.positions != nullptr);
   }
 
   // The entries whose answer is `wanted`.

@@ -1,6 +1,7 @@
 // How keys lie in hash buckets. What a job does not need is left out.
 //
-//     | number, or size and bytes | count | position |
+//     Bytes    | size | bytes | count | position |
+//     Number   | the bits that its bucket does not imply, and one that says if a count follows | count | position |
 #pragma once
 
 #include <hashcut/base/entries.h>
@@ -14,9 +15,11 @@ namespace hashcut {
 struct EntryFormat {
   bool counts = false;
   unsigned position_width = 0;
-  unsigned number_width = 5;
+  unsigned number_bits = 0;    // that are stored
+  uint64_t number_prefix = 0;  // the bits above those, which all Numbers of the bucket share
 
   bool positions() const { return position_width != 0; }
+  unsigned number_width() const { return (number_bits + counts + 7) / 8; }
 };
 
 // Puts the entries that `indexes` lists into the buckets that the top bits of their hashes name; there are 2^bits.

@@ -64,10 +64,9 @@ void Grouping::fold_hashed(HashCutter<Key>& lane) {
     BucketWriter writer(folded, worker);
     const auto write_back = [&](const KeyTable<Key>& table) {
       static constexpr uint64_t no_hashes[batch_capacity] = {};
-      table.for_each(0, UINT64_MAX,
-                     [&](const Entries<Key>& entries) { write_entries(writer, lane.format(), entries, no_hashes, 0); });
+      table.for_each([&](const Entries<Key>& entries) { write_entries(writer, lane.format(), entries, no_hashes, 0); });
     };
-    const BucketInput input{&buckets[index], lane.format()};
+    const BucketInput input{&buckets[index], lane.format(index)};
     kernels.reducer<Key>(worker).reduce({&input, 1}, {write_back});
     writer.close();
     buckets.swap(index, folded[0]);

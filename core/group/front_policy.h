@@ -19,27 +19,32 @@ class FrontPolicy {
   }
 
   // After each batch. True if the table is to be emptied now.
-  bool should_empty(uint64_t keys, uint64_t left_out, uint64_t table_size) {
-    (misses_ + left_out == 0 ? filling_ : after_) += keys;
-    misses_ += left_out;
-    if (misses_ <= table_size / 4) return false;
-    const double filling_rate = 1 - ratio(table_size, filling_), later_rate = 1 - ratio(misses_, after_);
-    if (later_rate >= std::max(least_hit_rate_, filling_rate - 0.1) && misses_ < 32 * table_size) return false;
+  bool should_empty(uint64_t keys, uint64_t left_out, uint64_t table_size, bool is_full) {
+    Period& period = is_full || later_.keys > 0 ? later_ : filling_;
+    period.keys += keys;
+    period.misses += left_out;
+    if (later_.misses <= table_size / 4) return false;
+    const double filling_rate = 1 - ratio(table_size + filling_.misses, filling_.keys);
+    const double later_rate = 1 - ratio(later_.misses, later_.keys);
+    if (later_rate >= std::max(least_hit_rate_, filling_rate - 0.1) && later_.misses < 32 * table_size) return false;
     const bool paid = std::max(filling_rate, later_rate) >= least_hit_rate_;
     tables_to_pass_ = paid ? 0 : std::clamp<uint64_t>(4 * tables_to_pass_, 16, 256);
     to_pass_ = tables_to_pass_ * table_size;
-    filling_ = after_ = misses_ = 0;
+    filling_ = later_ = {};
     return true;
   }
 
  private:
+  struct Period {
+    uint64_t keys = 0, misses = 0;
+  };
+
   static double ratio(uint64_t part, uint64_t whole) {
     return static_cast<double>(part) / static_cast<double>(std::max<uint64_t>({part, whole, 1}));
   }
 
   double least_hit_rate_;
-  uint64_t filling_ = 0, after_ = 0,
-           misses_ = 0;  // keys seen while it filled, keys seen since, and the misses of those
+  Period filling_, later_;
   uint64_t to_pass_ = 0, tables_to_pass_ = 0;
 };
 

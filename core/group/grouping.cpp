@@ -17,8 +17,7 @@ Grouping::Grouping(const Runtime& runtime, const Query& query, Method method)
       seed_(method == Method::filter_hashes ? filter_seed : random_seed()) {}
 
 void Grouping::begin_operand(std::optional<unsigned> probing) {
-  EntryFormat format{query_.counts, probing.value_or(operands_.empty() ? query_.position_width : 0)};
-  if (method_ == Method::filter_hashes) format.number_width = 8;
+  const EntryFormat format{query_.counts, probing.value_or(operands_.empty() ? query_.position_width : 0)};
   probing_ = probing.has_value();
   operands_.emplace_back(runtime_, format, seed_, !probing_, method_ == Method::bitmaps);
   // Soon enough that input full of repeats never spills.
@@ -54,15 +53,19 @@ template <typename Key>
 void Grouping::reduce_bucket(HashKernels& kernels, unsigned worker, HashCutter<Key> Operand::*lane, size_t index,
                              GroupSink& sink) {
   std::vector<BucketInput> inputs;
-  for (Operand& operand : operands_) inputs.push_back({&(operand.*lane).buckets()[index], (operand.*lane).format()});
-  const auto take = [&](const Entries<Key>& entries) { sink.take(worker, entries); };
+  for (Operand& operand : operands_)
+    inputs.push_back({&(operand.*lane).buckets()[index], (operand.*lane).format(index)});
+  const auto take = [&](const Entries<Key>& entries) {
+    EntryBuffer<Key> room;
+    sink.take(worker, (operands_[0].*lane).restore(entries, room.keys));
+  };
   typename HashReducer<Key>::Outlet outlet;
   if (probing_) {
     outlet.take_matches = take;
   } else {
     if (query_.counts) outlet.least_count = std::max(query_.least, sink.least_count(worker));
     outlet.take_table = [&](const KeyTable<Key>& table) {
-      table.for_each(std::max(query_.least, sink.least_count(worker)), query_.most, take);
+      table.for_each(take, std::max(query_.least, sink.least_count(worker)), query_.most);
     };
   }
   kernels.reducer<Key>(worker).reduce(inputs, outlet);

@@ -4,11 +4,16 @@
 #include <hashcut/group/entry_codec.h>
 #include <hashcut/group/front_policy.h>
 #include <hashcut/sets/key_table.h>
+#include <hashcut/sets/number_cache.h>
+#include <hashcut/sets/scramble.h>
 #include <hashcut/spill/runtime.h>
+
+#include <type_traits>
 
 namespace hashcut {
 
-// Cuts one lane of one operand into buckets by hash, so that equal keys meet in one bucket.
+// Cuts one lane of one operand into buckets by hash, so that equal keys meet in one bucket. Numbers lie there
+// scrambled.
 template <typename Key>
 class HashCutter {
  public:
@@ -21,25 +26,32 @@ class HashCutter {
 
   Buckets& buckets() { return buckets_; }
   uint64_t written() const { return buckets_.written; }
-  EntryFormat format() const { return format_; }
+  EntryFormat format(size_t bucket = 0) const;
+  // The keys that were added, for entries from a bucket. `room` holds a batch.
+  Entries<Key> restore(const Entries<Key>& entries, Key* room) const;
 
  private:
+  static constexpr bool numbers = std::is_same_v<Key, Number>;
+
   struct Worker {
     Worker(Buckets& buckets, unsigned index);
 
     BucketWriter writer;
     FrontPolicy policy;
     Buffer memory;
-    KeyTable<Key> table;
+    std::conditional_t<numbers, NumberCache, KeyTable<Bytes>> table;
     bool table_is_ready = false;
   };
 
+  void write(Worker& worker, const Entries<Key>& entries) const;
+  size_t merge_or_write(Worker& worker, const Entries<Key>& entries) const;
   void prepare_table(Worker& worker, const Entries<Key>& like) const;
   void empty_table(Worker& worker) const;
 
   const Plan& plan_;
-  const EntryFormat format_;
+  EntryFormat format_;
   const uint64_t seed_;
+  const Scramble scramble_;
   const bool combines_;
   const unsigned bits_;
   Buckets buckets_;

@@ -40,12 +40,11 @@ void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outle
       hash_keys(entries, seed, hashes);
       EntryBuffer<Key> frequent;
       if (counters) {
-        uint8_t passes[batch_capacity];
-        for (size_t i = 0; i < entries.size; ++i) passes[i] = counters->may_reach(hashes[i], outlet.least_count);
-        entries = frequent.pick(entries, passes, true);
+        entries =
+            frequent.pick(entries, {left_out, counters->sift({hashes, entries.size}, outlet.least_count, left_out)});
         hash_keys(entries, seed, hashes);
       }
-      const size_t count = operand == 0 ? table_.merge(entries, hashes, 0, left_out)
+      const size_t count = operand == 0 ? table_.merge(entries, hashes, format.counts, left_out)
                                         : look_up(entries, hashes, operand, outlet, left_out);
       if (operand == 0 && count > 0 && !writer) open_overflow();
       if (writer)

@@ -2,16 +2,11 @@
 
 namespace hashcut {
 
-void write_offsets(BucketWriter& writer, std::span<const uint64_t> values, unsigned bits) {
-  const unsigned size = (bits + 7) / 8;
-  for (const uint64_t value : values) writer.put_word(value >> bits, value, size);
-}
-
 RangeCutter::RangeCutter(const Runtime& runtime, size_t ranges, unsigned bits)
     : bits_(bits), buckets_(runtime.pages, ranges), writers_(runtime.plan.threads) {}
 
 void RangeCutter::add(unsigned worker, std::span<const uint64_t> values) {
-  if (!values.empty()) write_offsets(writers_.get(worker, buckets_, worker), values, bits_);
+  if (!values.empty()) writers_.get(worker, buckets_, worker).put_low_bits(values, bits_, entry_size());
 }
 
 void RangeCutter::close() {

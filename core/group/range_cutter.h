@@ -30,8 +30,10 @@ class RangeCutter {
     reader.drain(buckets_[range], [&visit, mask = low_bits(bits_), size = entry_size()](std::string_view entries) {
       // Copies, which stay in registers whatever `visit` stores.
       const auto [local_visit, local_mask, step] = std::tuple(visit, mask, size);
-      for (size_t at = 0; at < entries.size(); at += step)
-        local_visit(load<uint64_t>(entries.data() + at) & local_mask);
+      for (const char *at = entries.data(), *end = at + entries.size(); at != end; at += step) {
+        __builtin_prefetch(at + 1024);
+        local_visit(load<uint64_t>(at) & local_mask);
+      }
     });
   }
 
@@ -40,8 +42,5 @@ class RangeCutter {
   Buckets buckets_;
   PerWorker<BucketWriter> writers_;
 };
-
-// Puts each value into bucket `value >> bits`.
-void write_offsets(BucketWriter& writer, std::span<const uint64_t> values, unsigned bits);
 
 }  // namespace hashcut

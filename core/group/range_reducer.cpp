@@ -120,7 +120,9 @@ void RangeReducer::fold(Ranges& operand, size_t range) {
 
   Buckets folded(runtime_.pages, 1);
   BucketWriter writer(folded, worker_);
-  const IndexBatch list = [&](std::span<uint64_t> offsets) { write_offsets(writer, offsets, bits_); };
+  const IndexBatch list = [&](std::span<uint64_t> offsets) {
+    writer.put_low_bits(offsets, bits_, operand.lists.entry_size());
+  };
   if (!as_list) {
     for (uint64_t first = 0; first < bitmap.size(); first += block_words) {
       if (is_empty(bitmap.subspan(first, block_words))) continue;

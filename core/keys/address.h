@@ -40,7 +40,7 @@ struct Network {
 std::optional<Network> parse_network(std::string_view text);
 
 // The fast way for a batch (see entries.h) of padded texts that start with a dotted quad. A length is where the run of
-// digits and dots ends, or 0, which leaves the text to find_address.
-void parse_leading_quads(std::span<const std::string_view> texts, uint32_t* addresses, uint32_t* lengths);
+// digits and dots ends, or 0, which leaves the text to find_address. Returns whether each text is a quad and no more.
+bool parse_leading_quads(std::span<const std::string_view> texts, uint32_t* addresses, uint32_t* lengths);
 
 }  // namespace hashcut

@@ -7,21 +7,13 @@
 #define HASHCUT_KEYS_BLOCK_H
 #endif
 
+#include <hashcut/base/bit_indexes.h>
 #include <hashcut/base/bytes.h>
 #include <hashcut/keys/lines.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <typename Tag, typename Mask>
-HWY_INLINE uint64_t bits_of(Tag tag, Mask mask) {
-  uint8_t bytes[8] = {};
-  hn::StoreMaskBits(tag, mask, bytes);
-  return load<uint64_t>(bytes);
-}
 
 template <typename Test>
 HWY_INLINE uint64_t bytes_where(const char* block, Test test) {

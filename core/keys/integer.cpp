@@ -6,7 +6,6 @@
 #include <hashcut/keys/parts.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #undef HWY_TARGET_INCLUDE
@@ -43,80 +42,88 @@ HWY_INLINE Words value_of(Words digits, Words& faults) {
 #else
   const hn::Repartition<uint16_t, decltype(words_tag)> quarters;
   const hn::Repartition<uint32_t, decltype(words_tag)> halves;
-  const auto pairs = hn::ShiftRight<8>(hn::BitCast(quarters, digits) * hn::Set(quarters, 10 << 8 | 1));
+  uint16_t pair_factor = 10 << 8 | 1;
+  asm("" : "+r"(pair_factor));  // GCC would turn a product with this constant into four slower steps
+  const auto pairs = hn::ShiftRight<8>(hn::BitCast(quarters, digits) * hn::Set(quarters, pair_factor));
   const Words fours =
       hn::BitCast(words_tag, hn::ShiftRight<16>(hn::BitCast(halves, pairs) * hn::Set(halves, 100 << 16 | 1)));
 #endif
   return times(fours, 10000) + hn::ShiftRight<32>(fours);
 }
 
-// The last `size` bytes before `end` as digits' values, with zeros before the last `length` of them.
-template <size_t size>
-HWY_INLINE void put_digits(uint64_t* to, const char* end, size_t length) {
-  static constexpr auto masks = [] {
-    std::array<uint8_t, 2 * size> bytes{};
-    std::fill(bytes.begin() + size, bytes.end(), 0xff);
-    return bytes;
-  }();
-  const hn::CappedTag<uint8_t, size> tag;
-  for (size_t i = 0; i < size; i += hn::Lanes(tag)) {
-    const auto text = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(end) - size + i);
-    hn::StoreU((text ^ hn::Set(tag, '0')) & hn::LoadU(tag, masks.data() + length + i), tag,
-               reinterpret_cast<uint8_t*>(to) + i);
-  }
+// The digits' values in a word of text, and zeros in place of its bytes that are more than `length` from the number's
+// end. Its first byte is `distance` from there.
+template <int8_t distance>
+HWY_INLINE Words digits_in(Words text, Words length) {
+  const Words digits = text ^ all(0x3030303030303030);
+#if HWY_TARGET == HWY_SCALAR
+  return digits & all(~low_bits(8 * (distance - std::min<uint64_t>(hn::GetLane(length), distance))));
+#else
+  const hn::Repartition<int8_t, decltype(words_tag)> bytes;
+  alignas(16) static constexpr int8_t low_bytes[16] = {0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8};
+  const auto lengths = hn::TableLookupBytes(hn::BitCast(bytes, length), hn::LoadDup128(bytes, low_bytes));
+  const auto distances = hn::BitCast(bytes, all(distance * 0x0101010101010101 - 0x0706050403020100));
+  return hn::BitCast(words_tag, hn::IfThenZeroElse(distances > lengths, hn::BitCast(bytes, digits)));
+#endif
 }
 
-bool parse_batch(std::span<const std::string_view> texts, uint64_t* bits, uint64_t* forms) {
+bool parse_batch(std::span<const std::string_view> texts, uint64_t* HWY_RESTRICT bits, uint64_t* HWY_RESTRICT forms) {
   static_assert(batch_capacity % 8 == 0);
-  const size_t padded_size = (texts.size() + 7) / 8 * 8;
-  uint64_t words[batch_capacity][2];
+  const size_t size = texts.size(), padded_size = (size + 7) / 8 * 8;
+  uint64_t words[batch_capacity][2], lengths[batch_capacity];
   uint64_t* const top_words = bits;
-  std::fill(forms + texts.size(), forms + padded_size, plain_integer);
-  std::fill_n(top_words, padded_size, 0);
-  std::memset(words[texts.size()], 0, (padded_size - texts.size()) * sizeof(words[0]));
-  bool any_long = false;
-  for (size_t i = 0; i < texts.size(); ++i) {
-    size_t length = texts[i].size();
-    const char* end = texts[i].data() + length;
-    const bool minus = *texts[i].data() == '-';
-    forms[i] = minus;
-    length -= minus;
-    if (length - 1 >= 16) [[unlikely]] {
-      if (length - 1 >= most_digits) forms[i] = unusual_integer;
-      put_digits<8>(top_words + i, end - 16, std::min<size_t>(length - 16, 8));
-      any_long = true;
-      length = 16;
-    }
-    put_digits<16>(words[i], end, length);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < size; ++i) {
+    const std::string_view text = texts[i];
+    std::memcpy(words[i], text.data() + text.size() - 16, 16);
+    forms[i] = static_cast<uint8_t>(*text.data());
   }
+  uint64_t beyond_two_words = 0;
+  for (size_t i = 0; i < size; ++i) {
+    const uint64_t minus = forms[i] == '-', length = texts[i].size() - minus;
+    lengths[i] = length;
+    forms[i] = length - 1 < most_digits ? minus : unusual_integer;
+    beyond_two_words |= (length - 1) / 16;
+  }
+  const bool any_long = beyond_two_words != 0;
+  for (size_t i = 0; any_long && i < size; ++i) top_words[i] = load<uint64_t>(texts[i].data() + texts[i].size() - 24);
+  for (size_t i = size; i < padded_size; ++i) words[i][0] = words[i][1] = top_words[i] = lengths[i] = forms[i] = 0;
 
+  // Steps that wait for each other are slow in one long loop, so signs get their own, which few batches need.
   constexpr uint32_t word_base = 100000000;
   const Words zero = hn::Zero(words_tag);
-  Words not_small = zero;
+  uint64_t* const faults = lengths;
+  Words not_plain = zero;
   for (size_t i = 0; i < padded_size; i += hn::Lanes(words_tag)) {
     Words high, low, not_digits = zero;
     hn::LoadInterleaved2(words_tag, words[i], high, low);
-    const Words form = hn::LoadU(words_tag, forms + i);
-    Words faults = form & all(unusual_integer);
-    high = value_of(high, not_digits);
-    Words magnitude = value_of(low, not_digits);
+    const Words length = hn::LoadU(words_tag, lengths + i);
+    high = value_of(digits_in<16>(high, length), not_digits);
+    Words magnitude = value_of(digits_in<8>(low, length), not_digits);
     if (any_long) {
-      const Words top = value_of(hn::LoadU(words_tag, top_words + i), not_digits);
+      const Words top = value_of(digits_in<24>(hn::LoadU(words_tag, top_words + i), length), not_digits);
       high = high + times(top, word_base);
       magnitude = magnitude + hn::ShiftLeft<32>(times(hn::ShiftRight<32>(high), word_base));
       // From 1844 x 10^16 on, a number may overflow.
-      faults = faults | hn::ShiftRight<63>(all(1843) - top);
+      not_digits = not_digits | ((all(1843) - top) & all(uint64_t{1} << 63));
     }
     magnitude = magnitude + times(high, word_base);
-    const Words sign = zero - (form & all(negative_integer));
-    const Words value = (magnitude ^ sign) - sign;
-    faults = faults | (not_digits & all(0xf0f0f0f0f0f0f0f0)) | hn::ShiftRight<63>(hn::AndNot(value, sign));
-    const Words beyond_sign = value ^ sign;
-    not_small = not_small | faults | hn::ShiftRight<32>(beyond_sign + (beyond_sign & sign));
-    hn::StoreU(value, words_tag, bits + i);
-    hn::StoreU(hn::IfThenElse(faults == zero, form, all(unusual_integer)), words_tag, forms + i);
+    not_digits = not_digits & all(0xf0f0f0f0f0f0f0f0);
+    not_plain = not_plain | not_digits | hn::LoadU(words_tag, forms + i) | (magnitude & all(~uint64_t{UINT32_MAX}));
+    hn::StoreU(magnitude, words_tag, bits + i);
+    hn::StoreU(not_digits, words_tag, faults + i);
   }
-  return hn::AllTrue(words_tag, not_small == zero);
+  if (hn::AllTrue(words_tag, not_plain == zero)) return true;
+
+  uint64_t not_small = 0;
+  for (size_t i = 0; i < size; ++i) {
+    const uint64_t sign = -(forms[i] & negative_integer), value = (bits[i] ^ sign) - sign, beyond_sign = value ^ sign;
+    const uint64_t fault = faults[i] | (forms[i] & unusual_integer) | (~value & sign) >> 63;
+    not_small |= fault | (beyond_sign + (beyond_sign & sign)) >> 32;
+    bits[i] = value;
+    forms[i] = fault == 0 ? forms[i] : unusual_integer;
+  }
+  return not_small == 0;
 }
 
 }  // namespace hashcut::HWY_NAMESPACE

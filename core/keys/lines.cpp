@@ -2,6 +2,9 @@
 
 #include <hashcut/base/entries.h>
 
+#include <array>
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hashcut/keys/lines.cpp"
 #include <hwy/foreach_target.h>
@@ -79,7 +82,15 @@ void fill_lines(const char* text, uint32_t start, const uint32_t* HWY_RESTRICT e
                 uint32_t* HWY_RESTRICT starts, std::string_view* HWY_RESTRICT lines) {
   starts[0] = start;
   for (size_t i = 0; i < count; ++i) starts[i + 1] = ends[i] + 1;
-  for (size_t i = 0; i < count; ++i) lines[i] = {text + starts[i], ends[i] - starts[i]};
+  // It would build each string_view by itself, but not so a pair of words.
+  using Words = std::array<uint64_t, 2>;
+  const Words empty = std::bit_cast<Words>(std::string_view(text, size_t{0}));
+  const size_t pointer_word = std::bit_cast<Words>(std::string_view("x"))[0] == 1 ? 1 : 0;
+  auto* const words = reinterpret_cast<char*>(lines);
+  for (size_t i = 0; i < count; ++i) {
+    store(words + 16 * i + 8 * pointer_word, empty[pointer_word] + starts[i]);
+    store(words + 16 * i + 8 * (1 - pointer_word), uint64_t{ends[i] - starts[i]});
+  }
 }
 
 size_t find_equal(std::string_view text, std::string_view wanted) {

@@ -74,9 +74,9 @@ void FilterHashes::apply(const FilterWindow& window, const std::function<void(co
   PerWorker<BucketReader> readers(runtime_.plan.threads);
   for (const size_t first : {range.first, range.first + 1}) {
     run_tasks(disjoint ? runtime_.plan.threads : 1, (range.second + 1 - first) / 2, [&](unsigned worker, size_t task) {
-      Bucket& bucket = cutter.buckets()[first + 2 * task];
-      readers.get(worker, runtime_).peek(bucket, [&](std::string_view bytes) {
-        read_entries(bytes, cutter.format(), take);
+      const size_t index = first + 2 * task;
+      readers.get(worker, runtime_).peek(cutter.buckets()[index], [&](std::string_view bytes) {
+        read_entries(bytes, cutter.format(index), take);
       });
     });
   }

@@ -85,7 +85,8 @@ void FilterQuestions<Stored>::answer_bucket(unsigned worker, BucketReader& reade
     answer(worker, some.pick(entries, waits, false), present);
     write_entries(writer, cutter_.format(), some.pick(entries, waits, true), hashes, 0);
   };
-  reader.drain(cutter_.buckets()[index], [&](std::string_view bytes) { read_entries(bytes, cutter_.format(), take); });
+  reader.drain(cutter_.buckets()[index],
+               [&](std::string_view bytes) { read_entries(bytes, cutter_.format(index), take); });
   writer.close();
   cutter_.buckets().swap(index, later[0]);
 }

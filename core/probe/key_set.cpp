@@ -18,7 +18,9 @@ KeySet<Key>::KeySet(const Runtime& runtime, HashCutter<Key>& lane)
     : seed_(random_seed()), memory_(memory_for(lane), Buffer::Pages::huge) {
   Buckets& buckets = lane.buckets();
   table_.reset({memory_.data(), memory_.size()}, buckets.entries(), buckets.bytes(), false);
-  const std::function<void(const Entries<Key>&)> take = [&](const Entries<Key>& entries) {
+  const std::function<void(const Entries<Key>&)> take = [&](const Entries<Key>& stored) {
+    EntryBuffer<Key> room;
+    const Entries<Key> entries = lane.restore(stored, room.keys);
     uint64_t hashes[batch_capacity];
     uint16_t left_out[batch_capacity];
     hash_keys(entries, seed_, hashes);
@@ -26,7 +28,7 @@ KeySet<Key>::KeySet(const Runtime& runtime, HashCutter<Key>& lane)
   };
   BucketReader reader(runtime);
   for (size_t i = 0; i < buckets.size(); ++i) {
-    reader.drain(buckets[i], [&](std::string_view bytes) { read_entries(bytes, lane.format(), take); });
+    reader.drain(buckets[i], [&](std::string_view bytes) { read_entries(bytes, lane.format(i), take); });
   }
 }
 

@@ -42,8 +42,11 @@ std::string_view first_field(std::string_view line, std::optional<char> delimite
 
 void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whole) {
   uint32_t quads[batch_capacity], lengths[batch_capacity];
-  parse_leading_quads(parts, quads, lengths);
   const auto network = static_cast<uint32_t>(~low_bits(32 - format_.keys.mask.value_or(Mask{}).v4));
+  if (parse_leading_quads(parts, quads, lengths)) {
+    for (size_t i = 0; i < parts.size(); ++i) numbers_.keys[i] = quads[i] & network;
+    return numbers_.one_for_each_record(parts.size());
+  }
   const auto ends_address = [](char next) { return next == ' ' || next == '\t' || next == ':' || next == ','; };
   size_t size = 0;
   for (size_t i = 0; i < parts.size(); ++i) {

@@ -17,21 +17,40 @@ class CountScreen {
 
   template <typename Key>
   void add(const Entries<Key>& entries, const uint64_t* hashes) {
-    uint16_t highest = highest_;
-    for (size_t i = 0; i < entries.size; ++i) {
-      uint16_t& counter = counter_of(hashes[i]);
-      counter = capped(uint64_t{counter} + capped(entries.count(i)));
-      highest = std::max(highest, counter);
-    }
-    highest_ = highest;
+    uint16_t* const counters = counters_.data();
+    const auto add_each = [&, mask = counters_.size() - 1, size = entries.size](auto count_of) {
+      uint32_t highest = highest_;
+#pragma GCC unroll 4
+      for (size_t i = 0; i < size; ++i) {
+        const uint32_t sum = counters[hashes[i] & mask] + count_of(i);
+        counters[hashes[i] & mask] = static_cast<uint16_t>(sum);
+        if (sum <= highest) [[likely]]
+          continue;
+        highest = counters[hashes[i] & mask] = capped(sum);
+      }
+      highest_ = static_cast<uint16_t>(highest);
+    };
+    if (entries.counts == nullptr) return add_each([](size_t) { return 1U; });
+    add_each([&](size_t i) -> uint32_t { return capped(entries.counts[i]); });
   }
 
   bool any_may_reach(uint64_t count) const { return highest_ >= capped(count); }
-  bool may_reach(uint64_t hash, uint64_t count) const { return counter_of(hash) >= capped(count); }
+
+  // Lists the indexes of the hashes whose keys may reach `count`, and returns how many.
+  size_t sift(std::span<const uint64_t> hashes, uint64_t count, uint16_t* indexes) const {
+    const uint16_t* const counters = counters_.data();
+    const size_t mask = counters_.size() - 1;
+    size_t size = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < hashes.size(); ++i) {
+      indexes[size] = static_cast<uint16_t>(i);
+      size += counters[hashes[i] & mask] >= capped(count);
+    }
+    return size;
+  }
 
  private:
   static uint16_t capped(uint64_t count) { return static_cast<uint16_t>(std::min<uint64_t>(count, UINT16_MAX)); }
-  uint16_t& counter_of(uint64_t hash) const { return counters_[hash >> 32 & (counters_.size() - 1)]; }
 
   std::span<uint16_t> counters_;
   uint16_t highest_ = 0;

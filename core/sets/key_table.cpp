@@ -164,8 +164,8 @@ void KeyTable<Key>::find(const Entries<Key>& entries, const uint64_t* hashes, ui
 }
 
 template <typename Key>
-void KeyTable<Key>::for_each(uint64_t least, uint64_t most,
-                             const std::function<void(const Entries<Key>&)>& visit) const {
+void KeyTable<Key>::for_each(const std::function<void(const Entries<Key>&)>& visit, uint64_t least,
+                             uint64_t most) const {
   if (least > most) return;
   EntryBuffer<Key> batch;
   const size_t key_word = layout_.key_word;

@@ -34,7 +34,8 @@ class KeyTable {
   void find(const Entries<Key>& entries, const uint64_t* hashes, uint64_t** counts) const;
 
   // The keys whose count is from `least` to `most`.
-  void for_each(uint64_t least, uint64_t most, const std::function<void(const Entries<Key>&)>& visit) const;
+  void for_each(const std::function<void(const Entries<Key>&)>& visit, uint64_t least = 0,
+                uint64_t most = UINT64_MAX) const;
 
   size_t size() const { return size_; }
 

@@ -1,13 +1,14 @@
 #include <hashcut/sets/set_bits.h>
 
-#include <hashcut/base/bytes.h>
 #include <hashcut/base/entries.h>
+
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hashcut/sets/set_bits.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include <hashcut/base/bit_indexes.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {
@@ -18,15 +19,28 @@ uint64_t count_bits(std::span<const uint64_t> words) {
   return count;
 }
 
+// Bit i is set if words[i] may have a set bit.
+HWY_INLINE uint64_t filled_words(std::span<const uint64_t> words) {
+  if (words.size() < 64) return (uint64_t{1} << words.size()) - 1;
+  const hn::CappedTag<uint64_t, 8> tag;
+  uint64_t empty = 0;
+  for (size_t i = 0; i < 64; i += hn::Lanes(tag))
+    empty |= bits_of(tag, hn::LoadU(tag, &words[i]) == hn::Zero(tag)) << i;
+  return ~empty;
+}
+
 void list_bits(std::span<const uint64_t> words, uint64_t first_index, const IndexBatch& visit) {
   uint64_t indexes[batch_capacity];
   uint64_t* end = indexes;
-  for (const uint64_t word : words) {
-    end = put_set_bits(end, word, first_index);
-    first_index += 64;
-    if (end < indexes + batch_size) continue;
-    visit({indexes, end});
-    end = indexes;
+  for (size_t first = 0; first < words.size(); first += 64) {
+    // An intersection leaves few words with a bit, and which they are cannot be predicted.
+    for (uint64_t filled = filled_words(words.subspan(first)); filled != 0; filled &= filled - 1) {
+      const size_t index = first + static_cast<size_t>(std::countr_zero(filled));
+      end = put_set_bits(end, words[index], first_index + 64 * index);
+      if (end < indexes + batch_size) continue;
+      visit({indexes, end});
+      end = indexes;
+    }
   }
   if (end != indexes) visit({indexes, end});
 }

@@ -30,15 +30,15 @@ BucketWriter::~BucketWriter() {
 }
 
 Page* BucketWriter::page_of(const Cursor& cursor) const {
-  return reinterpret_cast<Page*>(cursor.at + cursor.room - capacity_) - 1;
+  return reinterpret_cast<Page*>(cursor.at + cursor.room() - capacity_) - 1;
 }
 
 void BucketWriter::push_open_page(size_t bucket) {
   Cursor& cursor = cursors_[bucket];
   if (cursor.at == nullptr) return;
   Page* page = page_of(cursor);
-  page->size = static_cast<uint32_t>(capacity_ - cursor.room);
-  page->entries = cursor.entries;
+  page->size = static_cast<uint32_t>(capacity_ - cursor.room());
+  page->entries = cursor.entries();
   buckets_.written += page->size;
   buckets_.store().push(buckets_[bucket], page);
   cursor = {};
@@ -47,7 +47,21 @@ void BucketWriter::push_open_page(size_t bucket) {
 void BucketWriter::turn_page(size_t bucket) {
   const std::lock_guard lock(buckets_[bucket].mutex);
   push_open_page(bucket);
-  cursors_[bucket] = {buckets_.store().acquire(worker_, buckets_[bucket])->data(), static_cast<uint32_t>(capacity_), 0};
+  cursors_[bucket] = {buckets_.store().acquire(worker_, buckets_[bucket])->data(), capacity_};
+}
+
+void BucketWriter::put_low_bits(std::span<const uint64_t> values, unsigned bits, size_t size) {
+  Cursor* const cursors = cursors_.data();
+  const uint64_t mask = low_bits(bits);
+#pragma GCC unroll 2
+  for (const uint64_t value : values) {
+    Cursor& cursor = cursors[value >> bits];
+    if (cursor.room() < size) [[unlikely]]
+      turn_page(value >> bits);
+    char* const to = cursor.at;
+    cursor = cursor.after(size);
+    store(to, value & mask);
+  }
 }
 
 void BucketWriter::put_pieces(size_t index, std::initializer_list<std::string_view> pieces) {

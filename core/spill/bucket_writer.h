@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -24,22 +25,14 @@ class BucketWriter {
   template <typename Write>
   void put(size_t bucket, size_t most, Write write) {
     Cursor& cursor = cursors_[bucket];
-    if (cursor.room < most) [[unlikely]]
+    if (cursor.room() < most) [[unlikely]]
       turn_page(bucket);
     const Cursor before = cursor;
-    // The CPU cannot follow a thousand streams by itself.
-    __builtin_prefetch(before.at + 128, 1);
-    char* const end = write(before.at);
-    cursor = {end, before.room - static_cast<uint32_t>(end - before.at), before.entries + 1};
+    cursor = before.after(static_cast<size_t>(write(before.at) - before.at));
   }
 
-  // An entry that is the first `size` bytes of `word`.
-  void put_word(size_t bucket, uint64_t word, size_t size) {
-    put(bucket, size, [=](char* to) {
-      store(to, word);
-      return to + size;
-    });
-  }
+  // Puts the low `bits` bits of each value, as `size` bytes, into the bucket that the bits above them name.
+  void put_low_bits(std::span<const uint64_t> values, unsigned bits, size_t size);
 
   // Writes one entry of any size, from pieces that need no padding.
   void put_pieces(size_t bucket, std::initializer_list<std::string_view> pieces);
@@ -49,8 +42,14 @@ class BucketWriter {
  private:
   struct Cursor {
     char* at = nullptr;
-    uint32_t room = 0;
-    uint32_t entries = 0;
+    uint64_t tally = 0;  // entries and room, which one addition updates
+
+    uint32_t room() const { return static_cast<uint32_t>(tally); }
+    uint32_t entries() const { return static_cast<uint32_t>(tally >> 32); }
+    Cursor after(size_t entry_size) const {
+      __builtin_prefetch(at + 128, 1);  // the CPU cannot follow a thousand streams by itself
+      return {at + entry_size, tally + ((uint64_t{1} << 32) - entry_size)};
+    }
   };
 
   Page* page_of(const Cursor& cursor) const;

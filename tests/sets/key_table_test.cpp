@@ -23,7 +23,7 @@ class KeyTableTest : public testing::Test {
 
   Tallies contents() const {
     Tallies tallies;
-    table.for_each(0, UINT64_MAX, [&](const Entries<Bytes>& entries) {
+    table.for_each([&](const Entries<Bytes>& entries) {
       for (size_t i = 0; i < entries.size; ++i)
         tallies[std::string(entries.keys[i])] = {entries.count(i), entries.position(i)};
     });

@@ -212,10 +212,11 @@ std::string check_address(std::string_view text) {
   std::vector<std::string_view> batch(1 + text.size() % 7, neighbour.text());
   batch.back() = padded.text();
   uint32_t quads[batch_capacity], lengths[batch_capacity];
-  parse_leading_quads(batch, quads, lengths);
+  const bool all_whole = parse_leading_quads(batch, quads, lengths);
   const uint32_t quad = quads[batch.size() - 1], length = lengths[batch.size() - 1];
   const std::string_view run = text.substr(0, text.find_first_not_of("0123456789."));
-  const bool right = length == 0 || (length == run.size() && meaning(run) == Address::from_v4(quad));
+  const bool right = all_whole == (length != 0 && length == text.size()) &&
+                     (length == 0 || (length == run.size() && meaning(run) == Address::from_v4(quad)));
   return right ? "" : fmt::format("the dotted quad that starts {:?}", text);
 }
 

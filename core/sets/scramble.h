@@ -1,0 +1,29 @@
+#pragma once
+
+#include <hashcut/base/entries.h>
+
+#include <cstdint>
+
+namespace hashcut {
+
+// A one-to-one hash of Numbers. Its top bits can choose a bucket, which then need not store them.
+class Scramble {
+ public:
+  // With filter_seed, Numbers have 64 bits and stay as they are.
+  explicit Scramble(uint64_t seed);
+
+  // Of a Number, scrambled or not.
+  unsigned bits() const { return bits_; }
+
+  // These give the entries with other keys, which they put in `room`.
+  Entries<Number> apply(const Entries<Number>& entries, Number* room) const { return times(factor_, entries, room); }
+  Entries<Number> undo(const Entries<Number>& entries, Number* room) const { return times(inverse_, entries, room); }
+
+ private:
+  Entries<Number> times(uint64_t factor, Entries<Number> entries, Number* room) const;
+
+  unsigned bits_;
+  uint64_t factor_, inverse_;
+};
+
+}  // namespace hashcut
