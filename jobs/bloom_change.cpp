@@ -179,7 +179,8 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
               .query = {.counts = counting},
               .presentation = {Order::input},
               .uses_filters = true,
-              .other_memory = OutputFile::memory_needed(options.filter)},
+              .other_memory = OutputFile::memory_needed(options.filter),
+              .two_cuts = true},
              output);
   const Runtime runtime = job.engine().runtime();
   check_filter_fits(runtime.plan, header.shape);

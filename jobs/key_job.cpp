@@ -34,7 +34,7 @@ KeyJob::KeyJob(const JobOptions& options, Description description, const Output&
   needs.copies_pipes = presentation_.rows && !engine_.operand(0).files().all_regular();
   needs.resident = description.uses_filters || description.parts != 0;
   needs.fixed += description.other_memory;
-  needs.two_cuts |= description.uses_filters;
+  needs.two_cuts |= description.two_cuts;
   engine_.start(output, description.prints_counts ? Engine::Results::counts : Engine::Results::keys);
 
   if (presentation_.rows) engine_.prepare_to_read_twice(0);

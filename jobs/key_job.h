@@ -17,6 +17,7 @@ class KeyJob {
     bool uses_filters = false;
     unsigned parts = 0;  // of `split`, whose results have an order although they have no Output
     uint64_t other_memory = 0;
+    bool two_cuts = false;  // as in Needs
   };
 
   KeyJob(const JobOptions& options, Description description, const Output& output);

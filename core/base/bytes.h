@@ -60,9 +60,14 @@ inline uint64_t take_varint(const char*& from) {
 // A copy of fixed size does not branch on the length of a key, which no CPU can predict. Both sides are padded.
 inline char* put_padded(char* to, std::string_view text) {
   if (text.size() <= key_padding) {
-    char block[key_padding];  // the padding of one side may overlap the other
-    std::memcpy(block, text.data(), key_padding);
-    std::memcpy(to, block, key_padding);
+    // All is read first, as the padding of one side may overlap the other. An array would go through the stack.
+    using Quarter [[gnu::vector_size(key_padding / 4)]] = char;
+    const auto quarter = [&](size_t index) { return load<Quarter>(text.data() + index * sizeof(Quarter)); };
+    const Quarter first = quarter(0), second = quarter(1), third = quarter(2), fourth = quarter(3);
+    store(to, first);
+    store(to + sizeof(Quarter), second);
+    store(to + 2 * sizeof(Quarter), third);
+    store(to + 3 * sizeof(Quarter), fourth);
   } else {
     std::memcpy(to, text.data(), text.size());
   }

@@ -44,6 +44,8 @@ class File {
   size_t read_at(char* data, size_t size, uint64_t offset) const;
   void write(std::string_view data) const;
   void write_at(std::string_view data, uint64_t offset) const;
+  // Says that these bytes are going to be written. It is only advice, so it cannot fail.
+  void reserve(uint64_t offset, uint64_t size) const;
   struct stat status() const;
   void sync() const;
   // Reports what the destructor would have to ignore.

@@ -42,5 +42,8 @@ std::optional<Network> parse_network(std::string_view text);
 // The fast way for a batch (see entries.h) of padded texts that start with a dotted quad. A length is where the run of
 // digits and dots ends, or 0, which leaves the text to find_address. Returns whether each text is a quad and no more.
 bool parse_leading_quads(std::span<const std::string_view> texts, uint32_t* addresses, uint32_t* lengths);
+// The same for one padded text that starts with IPv6 in hexadecimal groups. Returns where the run of those digits and
+// colons ends, or 0.
+size_t parse_leading_groups(std::string_view text, Address& address);
 
 }  // namespace hashcut

@@ -56,7 +56,13 @@ void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whol
       continue;
     }
     numbers_.size = size;
-    make_address(trim_blanks(parts[i]), whole, i);
+    Address address;
+    const size_t length = parse_leading_groups(parts[i], address);
+    if (length != 0 && (length == parts[i].size() || ends_address(parts[i][length]))) {
+      add_address(address, i);
+    } else {
+      make_address(trim_blanks(parts[i]), whole, i);
+    }
     size = numbers_.size;
   }
   numbers_.size = size;

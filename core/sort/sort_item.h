@@ -25,6 +25,7 @@ inline SortItem sort_item_at(const char* at) {
 template <typename Visit>
 void for_each_item(std::string_view items, Visit visit) {
   for (const char* at = items.data(); at != items.data() + items.size();) {
+    __builtin_prefetch(at + 1024);
     const SortItem item = sort_item_at(at);
     visit(at, item);
     at = item.end();

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t samples_per_bucket = 8;
 
-__uint128_t prefix_of(Bytes key, size_t depth) {
+[[gnu::always_inline]] inline __uint128_t prefix_of(Bytes key, size_t depth) {
   return __uint128_t{word_at(key, depth)} << 64 | word_at(key, depth + 8);
 }
 

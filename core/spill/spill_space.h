@@ -30,6 +30,7 @@ class SpillSpace {
   // The kernel lets one thread write to a file at a time.
   static constexpr size_t most_files = 8;
   static constexpr size_t slots_in_list = 512;
+  static constexpr uint64_t reserve_step = 4 << 20;
 
   Slot allocate(unsigned worker);
   const File& file_of(Slot slot) const { return files_[slot % most_files]; }

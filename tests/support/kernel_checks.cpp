@@ -208,6 +208,14 @@ std::string check_address(std::string_view text) {
   }
 
   const Padded padded(text, text.size() % 2 == 0 ? "1" : ".1");
+  Address grouped;
+  const std::string_view groups = text.substr(0, text.find_first_not_of("0123456789abcdefABCDEF:"));
+  const std::optional<Address> expected = groups.size() > 2 ? system_address(std::string(groups)) : std::nullopt;
+  if (parse_leading_groups(padded.text(), grouped) != (expected ? groups.size() : 0) ||
+      (expected && grouped != *expected)) {
+    return fmt::format("the groups that start {:?}", text);
+  }
+
   const Padded neighbour("9.9.9.9", " ");
   std::vector<std::string_view> batch(1 + text.size() % 7, neighbour.text());
   batch.back() = padded.text();

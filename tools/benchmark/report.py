@@ -9,7 +9,7 @@ HEADINGS = {
     "shapes": ["Shape", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio", "Target"],
     "scaling": ["Workload", "Baseline", "Its peak", "Changed", "Its peak", "Time over baseline", "At most"],
 }
-CHANGES = {"256M": "32M", "one thread": "two threads", "a tenth of the input": "all of it"}
+CHANGES = {"256M": "32M", "one thread": "two threads", "one job": "two at once", "a tenth of the input": "all of it"}
 
 
 def table(headings: list[str], rows: list[list[str]]) -> str:

@@ -125,9 +125,12 @@ def scaling_group(data: Inputs, main: dict[str, Workload]) -> list[Workload]:
 
     workloads = []
     for base in (main[name] for name in ("top-log", "top-ips-flat", "once-ints", "intersect-queries", "top-queries")):
+        alone = f"{base.command} -t 1"
         workloads += [
             against_itself(base, "32M", 1 / 2, base.command.replace(BUDGET, "-m 32M"), {"256M": base.command}),
-            against_itself(base, "threads", 1.7, f"{base.command} -t 2", {"one thread": f"{base.command} -t 1"}),
+            against_itself(base, "threads", 1.7, f"{base.command} -t 2", {"one thread": alone}),
+            # Two processes share nothing, so this shows what two cores of the machine can give.
+            against_itself(base, "pair", 1.7 / 2, f"{alone} >/dev/null & {alone} && wait $!", {"one job": alone}),
         ]
     for base, tenth in ((main["once-ints"], data.ints_tenth), (main["distinct-queries"], data.queries_tenth)):
         rival = {"a tenth of the input": base.command.replace(base.inputs[0].name, tenth.name)}

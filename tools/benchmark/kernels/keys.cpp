@@ -44,7 +44,8 @@ BENCHMARK(dotted_quads);
 
 void ipv6(benchmark::State& state) {
   Sample(RecordKind::ipv6).time(state, [](Batch lines) {
-    for (const std::string_view line : lines) benchmark::DoNotOptimize(find_address(line));
+    Address address;
+    for (const std::string_view line : lines) benchmark::DoNotOptimize(parse_leading_groups(line, address));
   });
 }
 BENCHMARK(ipv6);
