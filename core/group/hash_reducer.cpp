@@ -76,8 +76,8 @@ std::optional<CountScreen> HashReducer<Key>::screen(const BucketInput& input, ui
       std::min({std::bit_ceil(2 * bucket.entries), most_counters, std::bit_floor(memory.size() / 16)});
   const uint64_t bytes = count * sizeof(uint16_t);
   const bool has_room = bucket.longest == 0 && memory.size() >= 4 * runtime_.pages.page_size() && count >= 4;
-  // A counter gets this much from rare keys alone.
-  const uint64_t noise = 4 + 4 * bucket.entries / std::max<uint64_t>(count, 1);
+  // Most counters stay within this on rare keys alone.
+  const uint64_t noise = std::max<uint64_t>(2, 1 + 3 * bucket.entries / std::max<uint64_t>(count, 1));
   if (!has_room || least_count <= noise) return std::nullopt;
 
   CountScreen counters({reinterpret_cast<uint16_t*>(memory.data()), count});

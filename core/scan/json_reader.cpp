@@ -1,7 +1,7 @@
 // One walk over each record finds all paths and checks the rest, since simdjson's On-Demand parser skips what nobody
 // asks for, and a record that was cut short must not pass for a whole one. Numbers keep the spelling that they have.
 // Records with the shape of one that has been walked need no walk; see json_shape.h.
-#include <hashcut/keys/parts.h>
+#include <hashcut/keys/json_token.h>
 #include <hashcut/scan/json_shape.h>
 #include <hashcut/scan/part_reader.h>
 
@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tuple>
+#include <utility>
 
 namespace hashcut {
 namespace {
@@ -16,7 +18,10 @@ namespace {
 namespace json = simdjson::ondemand;
 
 constexpr size_t deepest_nesting = 256;
-constexpr int most_vain_shapes = 3;  // in a batch; its other records then go straight to the parser
+constexpr size_t most_values = 1024;    // of a shape
+constexpr size_t most_partings = 8;     // for each record of a batch, after which the parser takes the rest
+constexpr size_t batches_to_pass = 64;  // once there have been too many shapes
+constexpr ptrdiff_t most_credit = batch_size;
 static_assert(simdjson::SIMDJSON_PADDING <= key_padding);
 
 class JsonReader : public PartReader {
@@ -28,24 +33,25 @@ class JsonReader : public PartReader {
 
   void read(std::span<const std::string_view> records, const Layout& /*layout*/, Column* columns) override {
     columns_ = columns;
-    uint16_t indexes[batch_capacity];
-    size_t count = 0;
+    const bool uses_shapes = batches_to_pass_ == 0;
+    backlog_.clear();
     for (size_t i = 0; i < records.size(); ++i) {
-      if (records[i].size() <= plan_.chunk / 2) {
-        indexes[count++] = static_cast<uint16_t>(i);
-      } else {
+      if (records[i].size() > plan_.chunk / 2) {
         read_long_record(i, records[i]);
+      } else if (uses_shapes) {
+        fill(i, Gap::absent);
+        backlog_.add(i, records[i]);
+      } else {
+        read_record(parser_, i, records[i]);
       }
     }
-    std::span<uint16_t> left(indexes, count);
-    for (int vain_shapes = 0; !left.empty();) {
-      const bool sound = read_record(parser_, left.front(), records[left.front()]);
-      left = left.subspan(1);
-      if (!sound || vain_shapes == most_vain_shapes || shape_.values.size() > JsonShape::most_values) continue;
-      const JsonShape::Outcome outcome = read_alike(records.data(), left);
-      left = left.first(outcome.others);
-      vain_shapes += !outcome.paid;
+    if (!uses_shapes) {
+      --batches_to_pass_;
+      return;
     }
+    // Shapes pay while at most a third of the records need the parser.
+    credit_ = std::min(most_credit, credit_ + std::ssize(records) - 3 * read_backlog(records));
+    if (credit_ < 0) std::tie(credit_, batches_to_pass_) = std::pair(most_credit, batches_to_pass);
   }
 
  private:
@@ -71,30 +77,39 @@ class JsonReader : public PartReader {
     read_record(parser, record, text);
   }
 
-  // Returns whether the record is sound. If so, `shape_` is its shape.
+  // Returns whether the record is sound.
   bool read_record(json::parser& parser, size_t record, std::string_view text) {
     fill(record_ = record, Gap::absent);
-    shape_.model = text;
-    shape_.values.clear();
-    shape_.picks.clear();
     if (parse(parser, text)) return true;
     fill(record, Gap::broken);
     return false;
   }
 
-  // Reads the records that have the shape of the last one parsed.
-  JsonShape::Outcome read_alike(const std::string_view* records, std::span<uint16_t> indexes) {
-    for (const Path& path : paths_) {
-      for (const uint16_t record : indexes) columns_[path.part][record] = gap_part(Gap::absent);
+  // Returns how many records were parsed.
+  ptrdiff_t read_backlog(std::span<const std::string_view> records) {
+    ptrdiff_t parsed = 0;
+    for (; backlog_.size > 0; ++parsed) {
+      const size_t record = backlog_.take();
+      shape_.model = records[record];
+      shape_.values.clear();
+      shape_.picks.clear();
+      notes_shape_ = backlog_.partings <= most_partings * records.size();
+      const bool sound = read_record(parser_, record, records[record]);
+      if (std::exchange(notes_shape_, false) && sound) backlog_.read_alike(shape_, records.data());
     }
-    return shape_.match(records, indexes);
+    return parsed;
   }
 
-  std::string_view take_token(json::value& value) {
+  [[gnu::always_inline]] std::string_view take_token(json::value& value) {
     std::string_view token = value.raw_json_token();
     while (token.size() > 1 && static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
-    if (shape_.values.size() <= JsonShape::most_values) shape_.values.push_back(token);
+    if (notes_shape_) note_value(token);
     return token;
+  }
+
+  [[gnu::noinline]] void note_value(std::string_view token) {
+    shape_.values.push_back(token);
+    notes_shape_ = shape_.values.size() < most_values;
   }
 
   bool parse(json::parser& parser, std::string_view text) {
@@ -111,8 +126,9 @@ class JsonReader : public PartReader {
     if (value.type().get(type) != 0) return false;
     if (type == json::json_type::object || type == json::json_type::array)
       return children_are_sound(value, type, depth + 1);
-    const std::string_view token = take_token(value);
-    return type == json::json_type::string ? value.get_raw_json_string().error() == 0 : is_json_literal(token);
+    if (type != json::json_type::string) return is_json_literal(take_token(value));
+    if (notes_shape_) take_token(value);
+    return value.get_raw_json_string().error() == 0;
   }
 
   [[gnu::noinline]] bool children_are_sound(json::value value, json::json_type type, size_t depth) {
@@ -168,7 +184,7 @@ class JsonReader : public PartReader {
     if (!read_scalar(value, type, text)) return false;
     for (const Path& path : ending) {
       columns_[path.part][record_] = text;
-      shape_.picks.push_back({shape_.values.size() - 1, columns_[path.part].data()});
+      if (notes_shape_) shape_.picks.push_back({shape_.values.size() - 1, columns_[path.part].data()});
     }
     return true;
   }
@@ -212,7 +228,11 @@ class JsonReader : public PartReader {
   Scratch& scratch_;
   std::vector<Path> paths_;
   json::parser parser_;
+  JsonBacklog backlog_;
   JsonShape shape_;
+  bool notes_shape_ = false;
+  ptrdiff_t credit_ = most_credit;
+  size_t batches_to_pass_ = 0;
   Column* columns_ = nullptr;
   size_t record_ = 0;
 };

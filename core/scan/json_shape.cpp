@@ -1,12 +1,14 @@
 // All records take each step together, so none waits for its own last load and the branches repeat.
 #include <hashcut/scan/json_shape.h>
 
-#include <hashcut/base/entries.h>
+#include <hashcut/keys/json_token.h>
 
 #include <simdjson.h>
 
 #include <algorithm>
 #include <bit>
+#include <span>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hashcut/scan/json_shape.cpp"
@@ -17,13 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {
 
-// What is left of a record that has had the shape so far.
-struct JsonRest {
-  const char* at;
-  const char* end;
-  uint16_t index;
-  bool is_ascii;
-};
+using JsonRest = JsonBacklog::Record;
 
 HWY_INLINE bool skip_text(JsonRest& rest, std::string_view text) {
   if (text.size() > static_cast<size_t>(rest.end - rest.at)) return false;
@@ -58,45 +54,57 @@ HWY_INLINE bool skip_literal(JsonRest& rest, char follower) {
   return rest.at < rest.end && !token.empty() && is_json_literal(token);
 }
 
-[[gnu::flatten]] JsonShape::Outcome match_shape(const JsonShape& shape, const std::string_view* records,
-                                                std::span<uint16_t> indexes) {
+[[gnu::flatten]] void read_group(JsonBacklog& backlog, const JsonShape& shape, const std::string_view* whole_texts) {
+  const JsonBacklog::Group group = backlog.groups[--backlog.groups_size];
   JsonRest rests[batch_capacity];
-  size_t alike = 0, steps = 0;
-  for (const uint16_t index : indexes) {
-    rests[alike++] = {records[index].data(), records[index].data() + records[index].size(), index, true};
-  }
-
-  const char* shape_at = shape.model.data();
-  std::string_view texts[batch_capacity];
-  auto pick = shape.picks.begin();
-  for (size_t value = 0; value < shape.values.size() && alike > 0; ++value) {
-    const std::string_view text = between(shape_at, shape.values[value].data());
-    shape_at = shape.values[value].data() + shape.values[value].size();
-    const char follower = *shape_at;
-    const bool picked = pick != shape.picks.end() && pick->value == value;
-    steps += alike;
-    for (JsonRest rest : std::span(rests, std::exchange(alike, 0))) {
-      if (!skip_text(rest, text)) continue;
-      const char* const token = rest.at;
-      if (!(*token == '"' ? skip_string(rest, !picked) : skip_literal(rest, follower))) continue;
-      if (picked) texts[alike] = json_token_text(between(token, rest.at));
-      rests[alike++] = rest;
+  size_t alike = std::exchange(backlog.size, group.first) - group.first;
+  std::copy_n(backlog.records + group.first, alike, rests);
+  // Keeps the records that `passes` gets through, and makes a group of the others.
+  const auto sift = [&](size_t value, auto passes) HWY_ATTR {
+    const size_t first = backlog.size;
+    size_t kept = 0, waiting = first;
+    for (const JsonRest& before : std::span(rests, alike)) {
+      JsonRest rest = before;
+      if (passes(rest, kept)) [[likely]] {
+        rests[kept++] = rest;
+      } else {
+        backlog.records[waiting++] = before;
+      }
     }
+    if (waiting > first) backlog.groups[backlog.groups_size++] = {first, value};
+    backlog.size = waiting;
+    backlog.partings += waiting - first;
+    alike = kept;
+  };
+  const auto text_before = [&](size_t value) {
+    const char* begin =
+        value == 0 ? shape.model.data() : shape.values[value - 1].data() + shape.values[value - 1].size();
+    return between(begin,
+                   value < shape.values.size() ? shape.values[value].data() : shape.model.data() + shape.model.size());
+  };
+
+  std::string_view texts[batch_capacity];
+  auto pick = std::ranges::lower_bound(shape.picks, group.checked_values, {}, &JsonShape::Pick::value);
+  for (size_t value = group.checked_values; value < shape.values.size() && alike > 0; ++value) {
+    const std::string_view text = text_before(value);
+    const char follower = text_before(value + 1).front();
+    const bool picked = pick != shape.picks.end() && pick->value == value;
+    sift(value, [&](JsonRest& rest, size_t place) HWY_ATTR {
+      if (!skip_text(rest, text)) return false;
+      const char* const token = rest.at;
+      if (!(*token == '"' ? skip_string(rest, !picked) : skip_literal(rest, follower))) return false;
+      if (picked) texts[place] = json_token_text(between(token, rest.at));
+      return true;
+    });
     for (; pick != shape.picks.end() && pick->value == value; ++pick) {
       for (size_t i = 0; i < alike; ++i) pick->column[rests[i].index] = texts[i];
     }
   }
-
-  const std::string_view ending = between(shape_at, shape.model.data() + shape.model.size());
-  bool matches[batch_capacity] = {};
-  for (JsonRest& rest : std::span(rests, alike)) {
-    matches[rest.index] = skip_text(rest, ending) && rest.at == rest.end &&
-                          (rest.is_ascii || simdjson::validate_utf8(records[rest.index]));
-  }
-  const size_t others =
-      indexes.size() - std::ranges::remove_if(indexes, [&](uint16_t index) { return matches[index]; }).size();
-  // The parser takes about four times as long for a value.
-  return {others, 4 * (indexes.size() - others) * shape.values.size() > steps};
+  const std::string_view ending = text_before(shape.values.size());
+  sift(shape.values.size(), [&](JsonRest& rest, size_t /*place*/) HWY_ATTR {
+    return skip_text(rest, ending) && rest.at == rest.end &&
+           (rest.is_ascii || simdjson::validate_utf8(whole_texts[rest.index]));
+  });
 }
 
 }  // namespace hashcut::HWY_NAMESPACE
@@ -105,32 +113,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hashcut {
 
-HWY_EXPORT(match_shape);
+HWY_EXPORT(read_group);
 
-bool is_json_literal(std::string_view token) {
-  // Most are short whole numbers, whose lengths a loop would mispredict.
-  if (const uint64_t word = load<uint64_t>(token.data()) ^ 0x3030303030303030;
-      token.size() - 1 < 8 && token.front() != '0') {
-    if (((word | (word + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) << (64 - 8 * token.size()) == 0) return true;
-  }
-  const char* at = token.data() + (token.front() == '-');
-  const auto digits = [&at] {
-    const char* const first = at;
-    while (is_digit(*at)) ++at;
-    return at != first;
-  };
-  if (*at == '0') {
-    ++at;
-  } else if (!digits()) {
-    return token == "true" || token == "false" || token == "null";
-  }
-  if (*at == '.' && (++at, !digits())) return false;
-  if (to_lower(*at) == 'e' && (at += at[1] == '+' || at[1] == '-' ? 2 : 1, !digits())) return false;
-  return at == token.data() + token.size();
+void JsonBacklog::add(size_t index, std::string_view text) {
+  if (size == 0) groups[groups_size++] = {0, 0};
+  records[size++] = {text.data(), text.data() + text.size(), static_cast<uint16_t>(index), true};
 }
 
-JsonShape::Outcome JsonShape::match(const std::string_view* records, std::span<uint16_t> indexes) const {
-  return HWY_DYNAMIC_DISPATCH(match_shape)(*this, records, indexes);
+size_t JsonBacklog::take() {
+  if (groups[groups_size - 1].first == size) --groups_size;
+  return records[--size].index;
+}
+
+void JsonBacklog::read_alike(const JsonShape& shape, const std::string_view* texts) {
+  HWY_DYNAMIC_DISPATCH(read_group)(*this, shape, texts);
 }
 
 }  // namespace hashcut

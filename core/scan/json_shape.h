@@ -6,44 +6,53 @@
 //     '----' value '--------------'     value     ''    the rest is the shape
 #pragma once
 
-#include <hashcut/keys/parts.h>
+#include <hashcut/base/entries.h>
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <vector>
 
 namespace hashcut {
 
-// Whether a padded token is a number, `true`, `false` or `null`.
-bool is_json_literal(std::string_view token);
-
-// The part that a string with no escape or a literal stands for.
-inline std::string_view json_token_text(std::string_view token) {
-  if (token.front() == '"') return token.substr(1, token.size() - 2);
-  return token == "null" ? gap_part(Gap::empty) : token;
-}
-
 struct JsonShape {
-  // Records with more are left to the parser.
-  static constexpr size_t most_values = 512;
-
   struct Pick {
     size_t value;
     std::string_view* column;  // gets that value's text, at the index of its record
-  };
-  struct Outcome {
-    size_t others = 0;  // records that do not have the shape
-    bool paid = false;  // it was faster than parsing those that do
   };
 
   std::string_view model;                // a sound record
   std::vector<std::string_view> values;  // the tokens of its strings, numbers and literals, in order
   std::vector<Pick> picks;               // in the same order
+};
 
-  // Tries the padded records that `indexes` lists, of which there is at most a batch. The indexes of the others move to
-  // the front, in the same order, and their picks hold junk. Among them is any with an escape in a picked string.
-  Outcome match(const std::string_view* records, std::span<uint16_t> indexes) const;
+// The records of a batch that are still to be read. Those that leave a shape at the same value wait together, and go on
+// from there with the shape of one of their own, so a start that many shapes share is checked once.
+struct JsonBacklog {
+  struct Record {
+    const char* at;  // after the values that have been checked
+    const char* end;
+    uint16_t index;
+    bool is_ascii;
+  };
+  struct Group {
+    size_t first;  // its records go up to the first of the next
+    size_t checked_values;
+  };
+
+  // Drops all. The records that are added next form one group.
+  void clear() { size = groups_size = partings = 0; }
+  // `text` is padded.
+  void add(size_t index, std::string_view text);
+  // Gives up one record for the parser, and returns its index.
+  size_t take();
+  // With the shape of the record that was taken last, reads those of its group that have it. A picked string with an
+  // escape is left to the parser.
+  void read_alike(const JsonShape& shape, const std::string_view* texts);
+
+  Record records[batch_capacity];
+  Group groups[batch_capacity];
+  size_t size = 0, groups_size = 0;
+  size_t partings = 0;  // how often a record has left a shape
 };
 
 }  // namespace hashcut

@@ -10,6 +10,7 @@ AS_CSV = r"""awk 'BEGIN { print "id,client,path,status,note" }
 AS_JSON = r"""awk '{
   printf "{\"id\":%d,\"request\":{\"remote_ip\":\"%s\",\"method\":%s\",\"uri\":\"%s\"},", NR, $1, $6, $7
   printf "\"status\":%s,\"size\":%s}\n", $9, $10 }'"""
+WITH_OWN_NAMES = r"""awk '{ print "{\"id" NR substr($0, 5) }'"""
 AS_FEW_NETWORKS = r"""awk '{ printf "10.%d.%d.%d\n", int($1 / 65536) * 16, int($1 / 256) % 256, $1 % 256 }'"""
 
 
@@ -57,6 +58,7 @@ class Inputs:
         self.log_gz = Input("access.log.gz", f"gzip -c {self.log}", needs=(self.log,))
         self.csv = Input("access.csv", f"{AS_CSV} {self.log}", needs=(self.log,))
         self.json = Input("access.jsonl", f"{AS_JSON} {self.log}", needs=(self.log,))
+        self.json_shapes = Input("shapes.jsonl", f"{WITH_OWN_NAMES} {self.json}", needs=(self.json,))
         self.blocklist = Input(
             "blocklist.txt", f"awk 'NR % 50 == 0 && $1 !~ /^1/ && !seen[$1]++ {{ print $1 }}' {self.log}",
             needs=(self.log,))

@@ -84,8 +84,9 @@ def csv_clients(file: Input) -> Keys:
 
 
 def json_clients(file: Input) -> Keys:
+    table = f"read_ndjson('{file}', columns={{request: 'STRUCT(remote_ip VARCHAR)'}}, records=true, auto_detect=false)"
     return Keys(
-        f"(SELECT request.remote_ip AS k FROM read_ndjson('{file}', columns={{request: 'STRUCT(remote_ip VARCHAR)'}}))",
+        f"(SELECT request.remote_ip AS k FROM {table})",
         f"pl.scan_ndjson('{file}', schema={{'request': pl.Struct({{'remote_ip': pl.String}})}})"
         ".select(k=pl.col('request').struct[0])")
 

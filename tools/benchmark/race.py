@@ -124,7 +124,7 @@ def main() -> int:
     results_file = arguments.data / "results.json"
     results = Results.load(results_file, arguments.scale)
     if arguments.side != "none":
-        use_programs(arguments.hashcut, arguments.peers / "bin")
+        use_programs(arguments.hashcut, arguments.peers / "bin", ROOT / "build/tools/benchmark")
         peers.install(arguments.peers)
         arguments.data.mkdir(parents=True, exist_ok=True)
         results.setup["Machine"] = describe_machine()

@@ -7,7 +7,8 @@ from answers import Match
 from inputs import Input, Inputs
 from peers import Commands, lines
 
-BUDGET = "-m 256M"
+MEBIBYTES = 256
+BUDGET = f"-m {MEBIBYTES}M"
 GROUPS = ("main", "shapes", "scaling")
 
 
@@ -90,6 +91,10 @@ def shapes_group(data: Inputs) -> list[Workload]:
         return Workload(name, title, "shapes", 2, (file,), f"cat {file} | hashcut {job} {BUDGET}",
                         peers.piped(file, rivals), match)
 
+    def library(name: str, title: str, job: str, file: Input, rivals: Commands) -> Workload:
+        return Workload(name, title, "shapes", 2, (file,), f"hashcut_callback_job {job} {file} {MEBIBYTES}", rivals,
+                        Match.LINES)
+
     stdin, queries = lines(peers.STDIN), lines(data.queries)
     return [
         pipe("pipe-top", "top --ip, pipe, 30M addresses", "top --ip", data.ips, peers.top(stdin), Match.TOP),
@@ -112,6 +117,12 @@ def shapes_group(data: Inputs) -> list[Workload]:
              (data.blocklist, data.log), peers.listed_rows(data.log, data.blocklist)),
         shape("rows", "distinct --ip --rows, access log, 10M lines", "distinct --ip --rows", data.log,
               peers.first_rows(data.log)),
+        shape("json-shapes", "top -j, 10M rows, no two of one shape", "top -j request.remote_ip", data.json_shapes,
+              peers.top(peers.json_clients(data.json_shapes)), Match.TOP),
+        library("library-distinct", "distinct, C++ callback, 30M queries", "distinct", data.queries_a,
+                peers.distinct(lines(data.queries_a))),
+        library("library-once", "once --int, C++ callback, 100M values", "once-int", data.ints_a,
+                peers.at_most(lines(data.ints_a, "UINTEGER"), 1)),
         Workload("small", "top --ip, 1 MB log, default budget", "shapes", 2, (data.small_log,),
                  f"hashcut top --ip {data.small_log}", peers.top(peers.log_clients(data.small_log)), Match.TOP),
     ]
