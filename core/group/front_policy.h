@@ -20,7 +20,9 @@ class FrontPolicy {
 
   // After each batch. True if the table is to be emptied now.
   bool should_empty(uint64_t keys, uint64_t left_out, uint64_t table_size, bool is_full) {
-    Period& period = is_full || later_.keys > 0 ? later_ : filling_;
+    // A cache with room to spare may still miss a frequent key whose slot another has.
+    const bool has_filled = is_full || later_.keys > 0 || filling_.misses > 32 * table_size;
+    Period& period = has_filled ? later_ : filling_;
     period.keys += keys;
     period.misses += left_out;
     if (later_.misses <= table_size / 4) return false;

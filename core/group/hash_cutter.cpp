@@ -7,6 +7,7 @@
 
 namespace hashcut {
 
+// The cache costs less than a table, so it pays at a lower hit rate.
 template <typename Key>
 HashCutter<Key>::Worker::Worker(Buckets& buckets, unsigned index)
     : writer(buckets, index), policy(numbers ? 0.2 : 0.3) {}

@@ -31,6 +31,7 @@ void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outle
   std::deque<Buckets> overflow;  // for each operand, once the table is full
   for (size_t operand = 0; operand < operands.size(); ++operand) {
     const EntryFormat format = operands[operand].format;
+    const uint64_t default_count = format.counts ? 1 : 0;  // of Numbers that are stored without one
     std::optional<BucketWriter> writer;
     const auto open_overflow = [&] { writer.emplace(overflow.emplace_back(runtime_.pages, fan_out), worker_); };
     if (!overflow.empty()) open_overflow();
@@ -44,7 +45,7 @@ void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outle
             frequent.pick(entries, {left_out, counters->sift({hashes, entries.size}, outlet.least_count, left_out)});
         hash_keys(entries, seed, hashes);
       }
-      const size_t count = operand == 0 ? table_.merge(entries, hashes, format.counts, left_out)
+      const size_t count = operand == 0 ? table_.merge(entries, hashes, default_count, left_out)
                                         : look_up(entries, hashes, operand, outlet, left_out);
       if (operand == 0 && count > 0 && !writer) open_overflow();
       if (writer)

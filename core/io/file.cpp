@@ -167,7 +167,8 @@ void File::write_at(std::string_view data, uint64_t offset) const {
 }
 
 void File::reserve(uint64_t offset, uint64_t size) const {
-  static_cast<void>(fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(size)));
+  static_cast<void>(
+      system_calls().fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(size)));
 }
 
 struct stat File::status() const {

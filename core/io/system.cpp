@@ -26,6 +26,9 @@ ssize_t System::pwrite(int descriptor, const void* data, size_t size, off_t offs
   return ::pwrite(descriptor, data, size, offset);
 }
 ssize_t System::getdents(int descriptor, void* data, size_t size) { return ::getdents64(descriptor, data, size); }
+int System::fallocate(int descriptor, int mode, off_t offset, off_t size) {
+  return ::fallocate(descriptor, mode, offset, size);
+}
 int System::fsync(int descriptor) { return ::fsync(descriptor); }
 int System::fstat(int descriptor, struct stat* status) { return ::fstat(descriptor, status); }
 int System::stat(const char* path, struct stat* status) { return ::stat(path, status); }

@@ -20,6 +20,7 @@ class System {
   virtual ssize_t write(int descriptor, const void* data, size_t size);
   virtual ssize_t pwrite(int descriptor, const void* data, size_t size, off_t offset);
   virtual ssize_t getdents(int descriptor, void* data, size_t size);
+  virtual int fallocate(int descriptor, int mode, off_t offset, off_t size);
   virtual int fsync(int descriptor);
   virtual int fstat(int descriptor, struct stat* status);
   virtual int stat(const char* path, struct stat* status);

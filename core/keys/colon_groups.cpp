@@ -19,7 +19,7 @@ HWY_INLINE uint64_t hex_digits(const char* block) {
   });
 }
 
-// Of the `length` (1 to 4) hexadecimal digits before `end`.
+// The value of the `length` (1 to 4) hexadecimal digits before `end`.
 HWY_INLINE uint64_t group_value(const char* end, unsigned length) {
   const uint32_t text = __builtin_bswap32(load<uint32_t>(end - 4)) & UINT32_MAX >> (32 - 8 * length);
   const uint32_t digits = (text & 0x0f0f0f0f) + 9 * (text >> 6 & 0x01010101);

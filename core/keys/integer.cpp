@@ -51,8 +51,8 @@ HWY_INLINE Words value_of(Words digits, Words& faults) {
   return times(fours, 10000) + hn::ShiftRight<32>(fours);
 }
 
-// The digits' values in a word of text, and zeros in place of its bytes that are more than `length` from the number's
-// end. Its first byte is `distance` from there.
+// Turns a word of text that starts `distance` bytes before a number's end into the values of its digits. Bytes before
+// the number, which has `length` digits, become zeros.
 template <int8_t distance>
 HWY_INLINE Words digits_in(Words text, Words length) {
   const Words digits = text ^ all(0x3030303030303030);
@@ -71,7 +71,7 @@ bool parse_batch(std::span<const std::string_view> texts, uint64_t* HWY_RESTRICT
   static_assert(batch_capacity % 8 == 0);
   const size_t size = texts.size(), padded_size = (size + 7) / 8 * 8;
   uint64_t words[batch_capacity][2], lengths[batch_capacity];
-  uint64_t* const top_words = bits;
+  uint64_t* const top_words = bits;  // each is read before its result is written
 #pragma GCC unroll 4
   for (size_t i = 0; i < size; ++i) {
     const std::string_view text = texts[i];
@@ -92,7 +92,7 @@ bool parse_batch(std::span<const std::string_view> texts, uint64_t* HWY_RESTRICT
   // Steps that wait for each other are slow in one long loop, so signs get their own, which few batches need.
   constexpr uint32_t word_base = 100000000;
   const Words zero = hn::Zero(words_tag);
-  uint64_t* const faults = lengths;
+  uint64_t* const faults = lengths;  // a length is not needed again once it has been read
   Words not_plain = zero;
   for (size_t i = 0; i < padded_size; i += hn::Lanes(words_tag)) {
     Words high, low, not_digits = zero;

@@ -5,6 +5,8 @@
 
 namespace hashcut {
 
+inline bool is_json_space(char byte) { return is_blank(byte) || byte == '\r' || byte == '\n'; }
+
 // Whether a token is a number, `true`, `false` or `null`. Converting it to find out would be slow.
 [[gnu::always_inline]] inline bool is_json_literal(std::string_view token) {
   // Most are short whole numbers, whose lengths a loop would mispredict.

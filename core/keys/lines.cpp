@@ -82,7 +82,7 @@ void fill_lines(const char* text, uint32_t start, const uint32_t* HWY_RESTRICT e
                 uint32_t* HWY_RESTRICT starts, std::string_view* HWY_RESTRICT lines) {
   starts[0] = start;
   for (size_t i = 0; i < count; ++i) starts[i + 1] = ends[i] + 1;
-  // It would build each string_view by itself, but not so a pair of words.
+  // GCC makes no vector code of string_views, so they are written as words, in the order that the library keeps them.
   using Words = std::array<uint64_t, 2>;
   const Words empty = std::bit_cast<Words>(std::string_view(text, size_t{0}));
   const size_t pointer_word = std::bit_cast<Words>(std::string_view("x"))[0] == 1 ? 1 : 0;

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <tuple>
 #include <utility>
 
 namespace hashcut {
@@ -51,7 +50,9 @@ class JsonReader : public PartReader {
     }
     // Shapes pay while at most a third of the records need the parser.
     credit_ = std::min(most_credit, credit_ + std::ssize(records) - 3 * read_backlog(records));
-    if (credit_ < 0) std::tie(credit_, batches_to_pass_) = std::pair(most_credit, batches_to_pass);
+    if (credit_ >= 0) return;
+    credit_ = most_credit;
+    batches_to_pass_ = batches_to_pass;
   }
 
  private:
@@ -79,7 +80,8 @@ class JsonReader : public PartReader {
 
   // Returns whether the record is sound.
   bool read_record(json::parser& parser, size_t record, std::string_view text) {
-    fill(record_ = record, Gap::absent);
+    record_ = record;
+    fill(record, Gap::absent);
     if (parse(parser, text)) return true;
     fill(record, Gap::broken);
     return false;
@@ -102,7 +104,7 @@ class JsonReader : public PartReader {
 
   [[gnu::always_inline]] std::string_view take_token(json::value& value) {
     std::string_view token = value.raw_json_token();
-    while (token.size() > 1 && static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
+    while (token.size() > 1 && is_json_space(token.back())) token.remove_suffix(1);
     if (notes_shape_) note_value(token);
     return token;
   }
@@ -180,6 +182,7 @@ class JsonReader : public PartReader {
         return read_name(name) && walk_child(child, name, wanted, depth + 1);
       });
     }
+    if (ending.empty()) return is_sound(value, depth);
     std::string_view text;
     if (!read_scalar(value, type, text)) return false;
     for (const Path& path : ending) {

@@ -1,5 +1,5 @@
-// Counts repeats of some Numbers at a fraction of the cost of a KeyTable. A Number has one slot, which its top bits
-// name, and the first to come keeps it. Frequent ones come early.
+// Counts repeats of some Numbers at a fraction of the cost of a KeyTable. It is direct-mapped: a Number's top bits name
+// a slot, and the first to come there keeps it. Frequent ones come early.
 #pragma once
 
 #include <hashcut/base/entries.h>

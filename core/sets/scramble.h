@@ -12,10 +12,10 @@ class Scramble {
   // With filter_seed, Numbers have 64 bits and stay as they are.
   explicit Scramble(uint64_t seed);
 
-  // Of a Number, scrambled or not.
+  // How many bits a Number has, scrambled or not.
   unsigned bits() const { return bits_; }
 
-  // These give the entries with other keys, which they put in `room`.
+  // These give the entries with other keys, which may lie in `room`.
   Entries<Number> apply(const Entries<Number>& entries, Number* room) const { return times(factor_, entries, room); }
   Entries<Number> undo(const Entries<Number>& entries, Number* room) const { return times(inverse_, entries, room); }
 

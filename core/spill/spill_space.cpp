@@ -42,10 +42,13 @@ SpillSpace::Slot SpillSpace::allocate(unsigned worker) {
   }
   const size_t file = worker % most_files;
   if (!files_[file].is_open()) files_[file] = File::temporary(directory_);
-  monitor_.temp_bytes += page_size_;
   // Finding disk blocks for each page by itself is a quarter of the cost of writing it.
-  const uint64_t size = slots_in_file_[file] * page_size_;
-  if (size >= 4 * reserve_step && size % reserve_step == 0) files_[file].reserve(size, reserve_step);
+  if (const uint64_t size = slots_in_file_[file] * page_size_; size < 4 * reserve_step) {
+    monitor_.temp_bytes += page_size_;
+  } else if (size % reserve_step == 0) {
+    files_[file].reserve(size, reserve_step);
+    monitor_.temp_bytes += reserve_step;
+  }
   return slots_in_file_[file]++ * most_files + file;
 }
 

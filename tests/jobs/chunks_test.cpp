@@ -77,12 +77,21 @@ TEST(Formats, JsonRecordsOfOneShapeAreReadAsByTheParser) {
                                  : fmt::format(R"({{"b": {{"c": {} }}, "a rather long name": [{}], "a": {}}} )",
                                                value(), value(), value());
         if (random.one_in(8)) record.resize(random.below(record.size()) + 1);
-        if (random.one_in(8)) record[random.below(record.size())] = random.pick({'"', 'a', ' ', ',', '}', '\r'});
+        if (random.one_in(8))
+          record[random.below(record.size())] = random.pick({'"', 'a', ' ', ',', '}', '\r', '\x01'});
         body += record + random.pick({"\n", "\n", "\n", "\r\n", "}\n"});
       }
       ASSERT_EQ(check_json_lines(body), "");
     }
   });
+}
+
+TEST(Formats, AJsonRecordIsJudgedAloneWhateverStandsBesideIt) {
+  for (const auto& [one, other] :
+       {std::pair(R"({"a":1,"b":"\ud800"})", R"({"a":2,"b":"x"})"), std::pair("{\"a\":\"x\"\x01}", "{\"a\":1\x01}")}) {
+    EXPECT_EQ(check_json_lines(fmt::format("{0}\n{1}\n", one, other)), "");
+    EXPECT_EQ(check_json_lines(fmt::format("{1}\n{0}\n", one, other)), "");
+  }
 }
 
 TEST(Formats, RandomW3cLogsLoseNoRecord) {

@@ -84,7 +84,7 @@ std::string check_json_lines(std::string_view body) {
     const Statistics statistics = count(
         {small, {{folder().write("in", text)}, {Selector::Kind::json, paths}}},
         Output::to_callback([&](const Result& result) { keys += fmt::format("{} {};", result.count, result.text); }));
-    return std::pair(keys, statistics.skipped);
+    return std::tuple(keys, statistics.skipped, statistics.notes);
   };
   const bool right = keys_of(alike, {"a"}) == keys_of(unlike, {"a"}) &&
                      keys_of(alike, {"b.c", "a", "b.c"}) == keys_of(unlike, {"b.c", "a", "b.c"});
