@@ -71,10 +71,11 @@ void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outle
 template <typename Key>
 std::optional<CountScreen> HashReducer<Key>::screen(const BucketInput& input, uint64_t least_count, uint64_t seed,
                                                     std::span<char>& memory) {
-  constexpr uint64_t most_counters = 256 * 1024;  // they stay in the CPU's cache
+  constexpr uint64_t cached_counters = 256 * 1024;  // more are slower, but keys must not crowd them
   const Bucket& bucket = *input.bucket;
+  const uint64_t keys = std::bit_ceil(bucket.entries);
   const uint64_t count =
-      std::min({std::bit_ceil(2 * bucket.entries), most_counters, std::bit_floor(memory.size() / 16)});
+      std::min({2 * keys, std::clamp(keys, cached_counters, 8 * cached_counters), std::bit_floor(memory.size() / 4)});
   const uint64_t bytes = count * sizeof(uint16_t);
   const bool has_room = bucket.longest == 0 && memory.size() >= 4 * runtime_.pages.page_size() && count >= 4;
   // Most counters stay within this on rare keys alone.
