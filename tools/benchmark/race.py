@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     add("names", nargs="*", metavar="NAME", help=f"workloads, or groups of them ({', '.join(GROUPS)}); default: all")
     add("--list", action="store_true", help="print the workloads' names and commands")
     add("--data", type=Path, default=ROOT / "build-benchmark/data", metavar="FOLDER",
-        help="where the inputs (17 GB) and results.json are kept")
+        help="where the inputs (19 GB) and results.json are kept")
     add("--peers", type=Path, default=ROOT / "build-benchmark/peers", metavar="FOLDER",
         help="has bin/duckdb and a bin/python with Polars, or gets them from conda-forge")
     add("--hashcut", type=Path, default=ROOT / "build/hashcut", metavar="FILE")
