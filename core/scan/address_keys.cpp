@@ -38,6 +38,12 @@ std::string_view first_field(std::string_view line, std::optional<char> delimite
   return line.substr(0, size);
 }
 
+// Whether the `length` bytes that a fast parser has read are a whole address.
+bool address_ends_at(std::string_view text, size_t length) {
+  const auto ends_address = [](char next) { return next == ' ' || next == '\t' || next == ':' || next == ','; };
+  return length != 0 && (length == text.size() || ends_address(text[length]));
+}
+
 }  // namespace
 
 void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whole) {
@@ -47,18 +53,16 @@ void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whol
     for (size_t i = 0; i < parts.size(); ++i) numbers_.keys[i] = quads[i] & network;
     return numbers_.one_for_each_record(parts.size());
   }
-  const auto ends_address = [](char next) { return next == ' ' || next == '\t' || next == ':' || next == ','; };
   size_t size = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (lengths[i] != 0 && (lengths[i] == parts[i].size() || ends_address(parts[i][lengths[i]]))) [[likely]] {
+    if (address_ends_at(parts[i], lengths[i])) [[likely]] {
       numbers_.keys[size] = quads[i] & network;
       numbers_.records[size++] = static_cast<uint16_t>(i);
       continue;
     }
     numbers_.size = size;
     Address address;
-    const size_t length = parse_leading_groups(parts[i], address);
-    if (length != 0 && (length == parts[i].size() || ends_address(parts[i][length]))) {
+    if (address_ends_at(parts[i], parse_leading_groups(parts[i], address))) {
       add_address(address, i);
     } else {
       make_address(trim_blanks(parts[i]), whole, i);

@@ -51,7 +51,7 @@ void BucketWriter::turn_page(size_t bucket) {
 }
 
 void BucketWriter::put_low_bits(std::span<const uint64_t> values, unsigned bits, size_t size) {
-  Cursor* const cursors = cursors_.data();
+  Cursor* const cursors = cursors_.data();  // `put` would load this again after each store
   const uint64_t mask = low_bits(bits);
 #pragma GCC unroll 2
   for (const uint64_t value : values) {
