@@ -20,6 +20,9 @@ if(HASHCUT_SANITIZE)
   add_link_options(-fsanitize=${HASHCUT_SANITIZE})
 endif()
 
+if(HASHCUT_TESTS)
+  enable_testing()
+endif()
 include(tools/cmake/dependencies.cmake)
 include(tools/cmake/layers.cmake)
 
@@ -33,7 +36,6 @@ if(PROJECT_IS_TOP_LEVEL)
   include(tools/cmake/install.cmake)
 endif()
 if(HASHCUT_TESTS)
-  enable_testing()
   add_subdirectory(tests)
   add_dependencies(hashcut_tests hashcut_library hashcut_manuals)  # a test installs them
 endif()

@@ -1,18 +1,18 @@
 // The jobs that put keys into a filter file or take them out. Each writes a new file, a window at a time.
+#include <fmt/format.h>
 #include <hashcut/jobs/bloom.h>
 
-#include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/filter_file/filter_lock.h>
-#include <hashcut/filter_file/filter_reader.h>
-#include <hashcut/filter_file/filter_writer.h>
-#include <hashcut/io/atomic_file.h>
-#include <hashcut/jobs/key_job.h>
-#include <hashcut/jobs/stored_filter.h>
-#include <hashcut/probe/filter_hashes.h>
-#include <hashcut/probe/filter_questions.h>
-
 #include <filesystem>
+
+#include "core/base/text.h"
+#include "core/filter_file/filter_lock.h"
+#include "core/filter_file/filter_reader.h"
+#include "core/filter_file/filter_writer.h"
+#include "core/io/atomic_file.h"
+#include "core/probe/filter_hashes.h"
+#include "core/probe/filter_questions.h"
+#include "jobs/key_job.h"
+#include "jobs/stored_filter.h"
 
 namespace hashcut {
 namespace {

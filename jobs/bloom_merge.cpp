@@ -1,16 +1,16 @@
 // The jobs that read whole filters and no keys. Any layout goes through a small buffer.
-#include <hashcut/jobs/bloom.h>
-
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/filter_file/filter_lock.h>
-#include <hashcut/filter_file/filter_reader.h>
-#include <hashcut/filter_file/filter_writer.h>
-#include <hashcut/jobs/engine.h>
-#include <hashcut/jobs/stored_filter.h>
+#include <hashcut/jobs/bloom.h>
 #include <hashcut/sets/filter_window.h>
 
 #include <deque>
+
+#include "core/base/text.h"
+#include "core/filter_file/filter_lock.h"
+#include "core/filter_file/filter_reader.h"
+#include "core/filter_file/filter_writer.h"
+#include "jobs/engine.h"
+#include "jobs/stored_filter.h"
 
 namespace hashcut {
 namespace {

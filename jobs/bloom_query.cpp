@@ -1,10 +1,10 @@
 #include <hashcut/jobs/bloom.h>
 
-#include <hashcut/arrange/record_printer.h>
-#include <hashcut/filter_file/filter_reader.h>
-#include <hashcut/jobs/engine.h>
-#include <hashcut/jobs/stored_filter.h>
-#include <hashcut/probe/filter_questions.h>
+#include "core/arrange/record_printer.h"
+#include "core/filter_file/filter_reader.h"
+#include "core/probe/filter_questions.h"
+#include "jobs/engine.h"
+#include "jobs/stored_filter.h"
 
 namespace hashcut {
 namespace {

@@ -1,6 +1,6 @@
 #include <hashcut/jobs/count.h>
 
-#include <hashcut/jobs/key_job.h>
+#include "jobs/key_job.h"
 
 namespace hashcut {
 

@@ -1,9 +1,9 @@
-#include <hashcut/jobs/engine.h>
-
-#include <hashcut/base/workers.h>
-#include <hashcut/memory/machine.h>
+#include "jobs/engine.h"
 
 #include <algorithm>
+
+#include "core/base/workers.h"
+#include "core/memory/machine.h"
 
 namespace hashcut {
 

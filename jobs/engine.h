@@ -1,13 +1,14 @@
 // Internal: what every job sets up and winds down.
 #pragma once
 
-#include <hashcut/emit/emitter.h>
 #include <hashcut/jobs/job.h>
-#include <hashcut/scan/scanner.h>
-#include <hashcut/spill/runtime.h>
 
 #include <deque>
 #include <optional>
+
+#include "core/emit/emitter.h"
+#include "core/scan/scanner.h"
+#include "core/spill/runtime.h"
 
 namespace hashcut {
 

@@ -1,14 +1,14 @@
 // A list that fits in memory becomes a table that the records stream past. A larger one is joined with the keys of the
 // records, bucket by bucket, and a second scan picks the records that matched.
+#include <fmt/format.h>
 #include <hashcut/jobs/filter.h>
 
-#include <fmt/format.h>
-#include <hashcut/arrange/record_printer.h>
-#include <hashcut/base/text.h>
-#include <hashcut/group/grouping.h>
-#include <hashcut/jobs/engine.h>
-#include <hashcut/probe/key_set.h>
-#include <hashcut/probe/network_list.h>
+#include "core/arrange/record_printer.h"
+#include "core/base/text.h"
+#include "core/group/grouping.h"
+#include "core/probe/key_set.h"
+#include "core/probe/network_list.h"
+#include "jobs/engine.h"
 
 namespace hashcut {
 namespace {

@@ -1,8 +1,8 @@
+#include <fmt/format.h>
 #include <hashcut/jobs/intersect.h>
 
-#include <fmt/format.h>
-#include <hashcut/jobs/key_job.h>
-#include <hashcut/probe/filter_chain.h>
+#include "core/probe/filter_chain.h"
+#include "jobs/key_job.h"
 
 namespace hashcut {
 namespace {

@@ -1,4 +1,4 @@
-#include <hashcut/jobs/key_job.h>
+#include "jobs/key_job.h"
 
 namespace hashcut {
 

@@ -1,9 +1,9 @@
 // Internal: the jobs whose results are distinct keys. They differ only in their Query and their Presentation.
 #pragma once
 
-#include <hashcut/arrange/arrangement.h>
-#include <hashcut/group/grouping.h>
-#include <hashcut/jobs/engine.h>
+#include "core/arrange/arrangement.h"
+#include "core/group/grouping.h"
+#include "jobs/engine.h"
 
 namespace hashcut {
 

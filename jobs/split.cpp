@@ -1,10 +1,10 @@
+#include <fmt/format.h>
 #include <hashcut/jobs/split.h>
 
-#include <fmt/format.h>
-#include <hashcut/arrange/record_printer.h>
-#include <hashcut/emit/part_files.h>
-#include <hashcut/jobs/key_job.h>
-#include <hashcut/keys/split_hash.h>
+#include "core/arrange/record_printer.h"
+#include "core/emit/part_files.h"
+#include "core/keys/split_hash.h"
+#include "jobs/key_job.h"
 
 namespace hashcut {
 namespace {

@@ -1,8 +1,9 @@
-#include <hashcut/jobs/stored_filter.h>
+#include "jobs/stored_filter.h"
 
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/scan/record_format.h>
+
+#include "core/base/text.h"
+#include "core/parse/record_format.h"
 
 namespace hashcut {
 namespace {

@@ -1,9 +1,10 @@
 // Internal: what the jobs on filter files share.
 #pragma once
 
-#include <hashcut/filter_file/filter_header.h>
 #include <hashcut/jobs/bloom.h>
 #include <hashcut/sets/filter_shape.h>
+
+#include "core/filter_file/filter_header.h"
 
 namespace hashcut {
 

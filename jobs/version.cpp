@@ -1,5 +1,4 @@
 #include <hashcut/jobs/version.h>
-
 #include <hwy/targets.h>
 
 namespace hashcut {

@@ -4,7 +4,6 @@ include(GoogleTest)
 string(COMPARE NOTEQUAL "${HASHCUT_SANITIZE}" "" sanitized)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(hashcut_test_support OBJECT ${support_sources})
-target_include_directories(hashcut_test_support PUBLIC .)
 target_link_libraries(hashcut_test_support PUBLIC hashcut_engine)
 target_compile_options(hashcut_test_support PRIVATE -O1)
 target_compile_definitions(hashcut_test_support PUBLIC

@@ -1,4 +1,4 @@
-#include <hashcut/arrange/arrangement.h>
+#include "core/arrange/arrangement.h"
 
 namespace hashcut {
 namespace {

@@ -1,12 +1,12 @@
 // From the keys that a job keeps, which come in no order, to its results in the order that was asked for.
 #pragma once
 
-#include <hashcut/emit/emitter.h>
-#include <hashcut/group/group_sink.h>
-#include <hashcut/scan/scanner.h>
-#include <hashcut/spill/runtime.h>
-
 #include <memory>
+
+#include "core/emit/emitter.h"
+#include "core/group/group_sink.h"
+#include "core/scan/scanner.h"
+#include "core/spill/runtime.h"
 
 namespace hashcut {
 

@@ -1,11 +1,11 @@
 // Only the positions of the keys are kept, and the operand is read again to pick the records that start there.
-#include <hashcut/arrange/arrangement.h>
-
 #include <fmt/format.h>
-#include <hashcut/arrange/record_printer.h>
-#include <hashcut/keys/key_bytes.h>
-#include <hashcut/keys/parts.h>
-#include <hashcut/sort/sorter.h>
+
+#include "core/arrange/arrangement.h"
+#include "core/arrange/record_printer.h"
+#include "core/keys/key_bytes.h"
+#include "core/keys/parts.h"
+#include "core/sort/sorter.h"
 
 namespace hashcut {
 namespace {

@@ -1,10 +1,9 @@
 // Each order is a rank in front of the key: none for key order, the position for input order, and for count order a
 // code that is smaller for a higher count.
-#include <hashcut/arrange/arrangement.h>
-
-#include <hashcut/arrange/leaders.h>
-#include <hashcut/keys/key_bytes.h>
-#include <hashcut/sort/sorter.h>
+#include "core/arrange/arrangement.h"
+#include "core/arrange/leaders.h"
+#include "core/keys/key_bytes.h"
+#include "core/sort/sorter.h"
 
 namespace hashcut {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <hashcut/sort/sort_item.h>
-
 #include <algorithm>
 #include <array>
 #include <tuple>
 #include <vector>
+
+#include "core/sort/sort_item.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/arrange/position_set.h>
+#include "core/arrange/position_set.h"
 
 #include <algorithm>
 #include <bit>

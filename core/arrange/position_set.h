@@ -1,12 +1,13 @@
 #pragma once
 
-#include <hashcut/base/turn.h>
-#include <hashcut/group/group_sink.h>
-#include <hashcut/group/range_cutter.h>
 #include <hashcut/sets/bitset.h>
 
 #include <deque>
 #include <optional>
+
+#include "core/base/turn.h"
+#include "core/group/group_sink.h"
+#include "core/group/range_cutter.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/arrange/record_printer.h>
+#include "core/arrange/record_printer.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <hashcut/arrange/position_set.h>
-#include <hashcut/emit/emitter.h>
-#include <hashcut/scan/scanner.h>
-
 #include <functional>
+
+#include "core/arrange/position_set.h"
+#include "core/emit/emitter.h"
+#include "core/scan/scanner.h"
 
 namespace hashcut {
 

@@ -7,12 +7,13 @@
 #define HASHCUT_BASE_BIT_INDEXES_H
 #endif
 
-#include <hashcut/base/bytes.h>
 #include <hwy/highway.h>
 
 #include <array>
 #include <cstdint>
 #include <numeric>
+
+#include "core/base/bytes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include <hashcut/base/monitor.h>
+#include "core/base/monitor.h"
 
 #include <hashcut/base/error.h>
 

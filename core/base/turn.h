@@ -1,11 +1,11 @@
 // Parallel tasks whose output must come in order.
 #pragma once
 
-#include <hashcut/base/turns.h>
-#include <hashcut/base/workers.h>
-
 #include <cstddef>
 #include <cstdint>
+
+#include "core/base/turns.h"
+#include "core/base/workers.h"
 
 namespace hashcut {
 

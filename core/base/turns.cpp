@@ -1,6 +1,6 @@
-#include <hashcut/base/turns.h>
+#include "core/base/turns.h"
 
-#include <hashcut/base/spin.h>
+#include "core/base/spin.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/base/workers.h>
+#include "core/base/workers.h"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>

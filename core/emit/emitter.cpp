@@ -1,4 +1,4 @@
-#include <hashcut/emit/emitter.h>
+#include "core/emit/emitter.h"
 
 #include <utility>
 

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <hashcut/base/monitor.h>
-#include <hashcut/base/per_worker.h>
 #include <hashcut/emit/output.h>
-#include <hashcut/emit/result_writer.h>
-#include <hashcut/io/output_file.h>
-#include <hashcut/memory/plan.h>
 
 #include <optional>
+
+#include "core/base/monitor.h"
+#include "core/base/per_worker.h"
+#include "core/emit/result_writer.h"
+#include "core/io/output_file.h"
+#include "core/memory/plan.h"
 
 namespace hashcut {
 

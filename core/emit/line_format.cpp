@@ -1,11 +1,12 @@
-#include <hashcut/emit/line_format.h>
+#include "core/emit/line_format.h"
 
-#include <fmt/format.h>
-#include <hashcut/base/text.h>
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
+#include <fmt/format.h>
 
 #include <string>
+
+#include "core/base/text.h"
 
 namespace hashcut {
 namespace {

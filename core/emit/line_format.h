@@ -2,10 +2,11 @@
 #pragma once
 
 #include <hashcut/keys/key_options.h>
-#include <hashcut/keys/quoting.h>
 
 #include <cstdint>
 #include <string_view>
+
+#include "core/keys/quoting.h"
 
 namespace hashcut {
 

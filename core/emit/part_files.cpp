@@ -1,16 +1,16 @@
-#include <hashcut/emit/part_files.h>
+#include "core/emit/part_files.h"
 
 #include <fcntl.h>
-
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/io/file.h>
-#include <hashcut/io/system.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <random>
 #include <utility>
+
+#include "core/base/text.h"
+#include "core/io/file.h"
+#include "core/io/system.h"
 
 namespace hashcut {
 namespace {

@@ -1,9 +1,9 @@
-#include <hashcut/emit/result_writer.h>
-
-#include <hashcut/keys/print.h>
-#include <hashcut/keys/split_hash.h>
+#include "core/emit/result_writer.h"
 
 #include <type_traits>
+
+#include "core/keys/print.h"
+#include "core/keys/split_hash.h"
 
 namespace hashcut {
 

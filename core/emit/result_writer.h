@@ -1,16 +1,17 @@
 #pragma once
 
-#include <hashcut/base/entries.h>
-#include <hashcut/base/monitor.h>
-#include <hashcut/base/turn.h>
-#include <hashcut/emit/line_format.h>
 #include <hashcut/emit/output.h>
-#include <hashcut/io/output_file.h>
 #include <hashcut/memory/buffer.h>
 
 #include <functional>
 #include <mutex>
 #include <utility>
+
+#include "core/base/entries.h"
+#include "core/base/monitor.h"
+#include "core/base/turn.h"
+#include "core/emit/line_format.h"
+#include "core/io/output_file.h"
 
 namespace hashcut {
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <hashcut/sets/filter_hash.h>
-
 #include <cstdint>
 #include <string>
 #include <string_view>
+
+#include "core/sets/filter_hash.h"
 
 namespace hashcut {
 

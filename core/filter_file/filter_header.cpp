@@ -1,13 +1,14 @@
-#include <hashcut/filter_file/filter_header.h>
+#include "core/filter_file/filter_header.h"
 
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/sets/filter_hash.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
+
+#include "core/base/text.h"
+#include "core/sets/filter_hash.h"
 
 namespace hashcut {
 namespace {

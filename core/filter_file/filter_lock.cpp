@@ -1,15 +1,15 @@
-#include <hashcut/filter_file/filter_lock.h>
+#include "core/filter_file/filter_lock.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
-
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/io/system.h>
+#include <sys/file.h>
 
 #include <cerrno>
 #include <chrono>
 #include <thread>
+
+#include "core/base/text.h"
+#include "core/io/system.h"
 
 namespace hashcut {
 namespace {

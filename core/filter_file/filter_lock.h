@@ -1,9 +1,9 @@
 #pragma once
 
-#include <hashcut/io/file.h>
-
 #include <atomic>
 #include <string>
+
+#include "core/io/file.h"
 
 namespace hashcut {
 

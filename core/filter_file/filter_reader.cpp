@@ -1,11 +1,11 @@
-#include <hashcut/filter_file/filter_reader.h>
+#include "core/filter_file/filter_reader.h"
 
 #include <fcntl.h>
-
 #include <fmt/format.h>
-#include <hashcut/io/byte_stream.h>
 
 #include <algorithm>
+
+#include "core/io/byte_stream.h"
 
 namespace hashcut {
 namespace {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <hashcut/filter_file/checksum.h>
-#include <hashcut/filter_file/filter_header.h>
-#include <hashcut/io/file.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+
+#include "core/filter_file/checksum.h"
+#include "core/filter_file/filter_header.h"
+#include "core/io/file.h"
 
 namespace hashcut {
 

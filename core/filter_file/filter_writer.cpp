@@ -1,4 +1,4 @@
-#include <hashcut/filter_file/filter_writer.h>
+#include "core/filter_file/filter_writer.h"
 
 namespace hashcut {
 

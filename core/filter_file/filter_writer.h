@@ -1,12 +1,12 @@
 #pragma once
 
-#include <hashcut/filter_file/checksum.h>
-#include <hashcut/filter_file/filter_header.h>
-#include <hashcut/io/output_file.h>
-
 #include <cstdint>
 #include <span>
 #include <string>
+
+#include "core/filter_file/checksum.h"
+#include "core/filter_file/filter_header.h"
+#include "core/io/output_file.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/group/entry_codec.h>
+#include "core/group/entry_codec.h"
 
 #include <algorithm>
 #include <type_traits>

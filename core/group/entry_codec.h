@@ -4,11 +4,11 @@
 //     Number   | the bits that its bucket does not imply, and one that says if a count follows | count | position |
 #pragma once
 
-#include <hashcut/base/entries.h>
-#include <hashcut/spill/bucket_writer.h>
-
 #include <functional>
 #include <span>
+
+#include "core/base/entries.h"
+#include "core/spill/bucket_writer.h"
 
 namespace hashcut {
 

@@ -1,12 +1,11 @@
 // The part of Grouping that keeps buckets from growing with the length of the input. Now and then the scan pauses,
 // and buckets are reduced and written back, largest first, for as long as that makes them much smaller. Input with
 // few repeats pays only for the first few, and ever more rarely.
-#include <hashcut/group/grouping.h>
-
-#include <hashcut/group/hash_kernels.h>
-
 #include <atomic>
 #include <numeric>
+
+#include "core/group/grouping.h"
+#include "core/group/hash_kernels.h"
 
 namespace hashcut {
 namespace {

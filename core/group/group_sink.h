@@ -1,7 +1,7 @@
 #pragma once
 
-#include <hashcut/base/entries.h>
-#include <hashcut/base/turn.h>
+#include "core/base/entries.h"
+#include "core/base/turn.h"
 
 namespace hashcut {
 

@@ -1,7 +1,7 @@
-#include <hashcut/group/grouping.h>
+#include "core/group/grouping.h"
 
-#include <hashcut/group/hash_kernels.h>
-#include <hashcut/sets/key_hash.h>
+#include "core/group/hash_kernels.h"
+#include "core/sets/key_hash.h"
 
 namespace hashcut {
 

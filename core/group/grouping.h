@@ -2,14 +2,14 @@
 // if there are bitmaps, and all else by hash. Then each bucket is reduced by itself.
 #pragma once
 
-#include <hashcut/group/group_sink.h>
-#include <hashcut/group/hash_cutter.h>
-#include <hashcut/group/query.h>
-#include <hashcut/group/range_reducer.h>
-#include <hashcut/scan/key_batch.h>
-
 #include <deque>
 #include <optional>
+
+#include "core/group/group_sink.h"
+#include "core/group/hash_cutter.h"
+#include "core/group/query.h"
+#include "core/group/range_reducer.h"
+#include "core/project/key_batch.h"
 
 namespace hashcut {
 

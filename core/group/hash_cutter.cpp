@@ -1,9 +1,9 @@
-#include <hashcut/group/hash_cutter.h>
-
-#include <hashcut/base/workers.h>
-#include <hashcut/sets/key_hash.h>
+#include "core/group/hash_cutter.h"
 
 #include <bit>
+
+#include "core/base/workers.h"
+#include "core/sets/key_hash.h"
 
 namespace hashcut {
 

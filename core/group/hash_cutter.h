@@ -1,14 +1,14 @@
 #pragma once
 
-#include <hashcut/base/per_worker.h>
-#include <hashcut/group/entry_codec.h>
-#include <hashcut/group/front_policy.h>
-#include <hashcut/sets/key_table.h>
-#include <hashcut/sets/number_cache.h>
-#include <hashcut/sets/scramble.h>
-#include <hashcut/spill/runtime.h>
-
 #include <type_traits>
+
+#include "core/base/per_worker.h"
+#include "core/group/entry_codec.h"
+#include "core/group/front_policy.h"
+#include "core/sets/key_table.h"
+#include "core/sets/number_cache.h"
+#include "core/sets/scramble.h"
+#include "core/spill/runtime.h"
 
 namespace hashcut {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <hashcut/group/grouping.h>
-#include <hashcut/group/hash_reducer.h>
-
 #include <algorithm>
+
+#include "core/group/grouping.h"
+#include "core/group/hash_reducer.h"
 
 namespace hashcut {
 

@@ -1,11 +1,11 @@
-#include <hashcut/group/hash_reducer.h>
-
-#include <hashcut/sets/key_hash.h>
+#include "core/group/hash_reducer.h"
 
 #include <bit>
 #include <deque>
 #include <optional>
 #include <vector>
+
+#include "core/sets/key_hash.h"
 
 namespace hashcut {
 

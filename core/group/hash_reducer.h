@@ -1,13 +1,13 @@
 #pragma once
 
-#include <hashcut/group/entry_codec.h>
-#include <hashcut/sets/count_screen.h>
-#include <hashcut/sets/key_table.h>
-#include <hashcut/spill/bucket_reader.h>
-
 #include <functional>
 #include <optional>
 #include <span>
+
+#include "core/group/entry_codec.h"
+#include "core/sets/count_screen.h"
+#include "core/sets/key_table.h"
+#include "core/spill/bucket_reader.h"
 
 namespace hashcut {
 

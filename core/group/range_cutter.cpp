@@ -1,4 +1,4 @@
-#include <hashcut/group/range_cutter.h>
+#include "core/group/range_cutter.h"
 
 namespace hashcut {
 

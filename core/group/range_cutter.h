@@ -1,12 +1,12 @@
 // Cutting numbers by range: the high bits choose the bucket, so only the low ones are stored.
 #pragma once
 
-#include <hashcut/base/per_worker.h>
-#include <hashcut/spill/bucket_reader.h>
-#include <hashcut/spill/bucket_writer.h>
-
 #include <span>
 #include <tuple>
+
+#include "core/base/per_worker.h"
+#include "core/spill/bucket_reader.h"
+#include "core/spill/bucket_writer.h"
 
 namespace hashcut {
 

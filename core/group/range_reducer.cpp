@@ -1,11 +1,11 @@
-#include <hashcut/group/range_reducer.h>
-
-#include <hashcut/base/entries.h>
-#include <hashcut/sets/set_bits.h>
-#include <hashcut/sort/vector_sort.h>
+#include "core/group/range_reducer.h"
 
 #include <algorithm>
 #include <utility>
+
+#include "core/base/entries.h"
+#include "core/sets/set_bits.h"
+#include "core/sort/vector_sort.h"
 
 namespace hashcut {
 namespace {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <hashcut/group/query.h>
-#include <hashcut/group/range_cutter.h>
 #include <hashcut/sets/two_bit_bitmap.h>
 
 #include <optional>
 #include <span>
+
+#include "core/group/query.h"
+#include "core/group/range_cutter.h"
 
 namespace hashcut {
 

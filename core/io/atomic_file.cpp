@@ -1,15 +1,15 @@
-#include <hashcut/io/atomic_file.h>
+#include "core/io/atomic_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
-
-#include <hashcut/io/system.h>
 
 #include <array>
 #include <cerrno>
 #include <charconv>
 #include <climits>
 #include <optional>
+
+#include "core/io/system.h"
 
 namespace hashcut {
 namespace {

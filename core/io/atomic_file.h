@@ -1,8 +1,8 @@
 #pragma once
 
-#include <hashcut/io/file.h>
-
 #include <string>
+
+#include "core/io/file.h"
 
 namespace hashcut {
 

@@ -1,11 +1,11 @@
 // A stream is a chain: the file, then a decompressor and a transcoder if the first bytes before each call for one.
-#include <hashcut/io/byte_stream.h>
+#include "core/io/byte_stream.h"
 
 #include <fcntl.h>
 
-#include <hashcut/io/codecs.h>
-
 #include <utility>
+
+#include "core/io/codecs.h"
 
 namespace hashcut {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <hashcut/base/error.h>
-#include <hashcut/io/file.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +8,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/io/file.h"
 
 namespace hashcut {
 

@@ -1,9 +1,9 @@
 // bzip2, by Boost's own filter.
-#include <hashcut/io/codec_chain.h>
-
 #include <boost/iostreams/filter/bzip2.hpp>
 
 #include <new>
+
+#include "core/io/codec_chain.h"
 
 namespace hashcut {
 namespace {

@@ -1,11 +1,12 @@
-#include <hashcut/io/codec_chain.h>
+#include "core/io/codec_chain.h"
 
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/io/byte_stream.h>
 #include <hashcut/memory/buffer.h>
 
 #include <new>
+
+#include "core/base/text.h"
+#include "core/io/byte_stream.h"
 
 namespace hashcut {
 namespace {

@@ -2,14 +2,14 @@
 // streambuf in between would copy the bytes once more and turn errors into a silent end of file.
 #pragma once
 
-#include <hashcut/base/error.h>
-#include <hashcut/io/codecs.h>
-
 #include <boost/iostreams/concepts.hpp>
 #include <boost/iostreams/filter/symmetric.hpp>
+#include <hashcut/base/error.h>
 
 #include <algorithm>
 #include <utility>
+
+#include "core/io/codecs.h"
 
 namespace hashcut {
 

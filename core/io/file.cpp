@@ -1,17 +1,17 @@
-#include <hashcut/io/file.h>
+#include "core/io/file.h"
 
 #include <fcntl.h>
-#include <poll.h>
-
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/io/system.h>
+#include <poll.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <random>
 #include <system_error>
 #include <utility>
+
+#include "core/base/text.h"
+#include "core/io/system.h"
 
 namespace hashcut {
 namespace {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <hashcut/base/error.h>
+#include <sys/stat.h>
 
 #include <cstddef>
 #include <cstdint>

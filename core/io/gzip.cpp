@@ -1,9 +1,9 @@
 // gzip, by ISA-L.
-#include <hashcut/io/codec_chain.h>
-
 #include <isa-l/igzip_lib.h>
 
 #include <array>
+
+#include "core/io/codec_chain.h"
 
 namespace hashcut {
 namespace {

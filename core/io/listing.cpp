@@ -1,18 +1,18 @@
-#include <hashcut/io/listing.h>
+#include "core/io/listing.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
-
-#include <fmt/format.h>
-#include <hashcut/base/text.h>
-#include <hashcut/io/file.h>
-#include <hashcut/io/system.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+
+#include "core/base/text.h"
+#include "core/io/file.h"
+#include "core/io/system.h"
 
 namespace hashcut {
 namespace {

@@ -1,13 +1,13 @@
-#include <hashcut/io/output_file.h>
-
-#include <unistd.h>
+#include "core/io/output_file.h"
 
 #include <fmt/format.h>
-#include <hashcut/io/atomic_file.h>
-#include <hashcut/io/byte_stream.h>
-#include <hashcut/io/codecs.h>
+#include <unistd.h>
 
 #include <optional>
+
+#include "core/io/atomic_file.h"
+#include "core/io/byte_stream.h"
+#include "core/io/codecs.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/io/system.h>
+#include "core/io/system.h"
 
 #include <dirent.h>
 #include <fcntl.h>

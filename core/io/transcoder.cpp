@@ -1,17 +1,16 @@
 // Other encodings to UTF-8, by iconv.
-#include <hashcut/io/codecs.h>
-
-#include <iconv.h>
-
 #include <fmt/format.h>
 #include <hashcut/base/error.h>
-#include <hashcut/base/text.h>
-#include <hashcut/io/file.h>
+#include <iconv.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <memory>
+
+#include "core/base/text.h"
+#include "core/io/codecs.h"
+#include "core/io/file.h"
 
 namespace hashcut {
 namespace {

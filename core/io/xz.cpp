@@ -1,9 +1,9 @@
 // xz, by liblzma. Boost's own filter has a fixed memory limit.
-#include <hashcut/io/codec_chain.h>
-
 #include <lzma.h>
 
 #include <new>
+
+#include "core/io/codec_chain.h"
 
 namespace hashcut {
 namespace {

@@ -1,5 +1,5 @@
 // zstd, by libzstd. Boost's own filter takes a truncated file for a whole one, and cannot bound its window.
-#include <hashcut/io/codec_chain.h>
+#include "core/io/codec_chain.h"
 
 #define ZSTD_STATIC_LINKING_ONLY  // for the allocator and the size estimate, which the shared library exports too
 #include <zstd.h>

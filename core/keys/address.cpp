@@ -1,10 +1,10 @@
-#include <hashcut/keys/address.h>
-
-#include <hashcut/keys/parts.h>
+#include "core/keys/address.h"
 
 #include <array>
 #include <charconv>
 #include <utility>
+
+#include "core/keys/parts.h"
 
 namespace hashcut {
 namespace {

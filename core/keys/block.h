@@ -7,10 +7,11 @@
 #define HASHCUT_KEYS_BLOCK_H
 #endif
 
-#include <hashcut/base/bit_indexes.h>
-#include <hashcut/base/bytes.h>
-#include <hashcut/keys/lines.h>
 #include <hwy/highway.h>
+
+#include "core/base/bit_indexes.h"
+#include "core/base/bytes.h"
+#include "core/keys/lines.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

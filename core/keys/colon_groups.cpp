@@ -1,13 +1,13 @@
 // The usual spellings of IPv6, checked on bit masks so that nothing branches on a digit.
-#include <hashcut/keys/address.h>
-
 #include <bit>
 
+#include "core/keys/address.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/keys/colon_groups.cpp"
+#define HWY_TARGET_INCLUDE "core/keys/colon_groups.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hashcut/keys/block.h>
+#include "core/keys/block.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

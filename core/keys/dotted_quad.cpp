@@ -1,15 +1,14 @@
 // Where the dots stand picks one of 81 shuffles, which lines up each octet's digits in a lane of its own.
-#include <hashcut/keys/address.h>
-
-#include <hashcut/base/entries.h>
-
 #include <array>
 
+#include "core/base/entries.h"
+#include "core/keys/address.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/keys/dotted_quad.cpp"
+#define HWY_TARGET_INCLUDE "core/keys/dotted_quad.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hashcut/keys/block.h>
+#include "core/keys/block.h"
 
 #ifndef HASHCUT_QUAD_SHAPES
 #define HASHCUT_QUAD_SHAPES

@@ -1,14 +1,14 @@
 // Each syntax turns a block of a record into a mask of marks, and a field is what lies between two of them. Whole
 // blocks are skipped by counting their marks, and the search stops at the field, however long the record is.
-#include <hashcut/keys/fields.h>
+#include "core/keys/fields.h"
 
-#include <hashcut/keys/parts.h>
+#include "core/keys/parts.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/keys/fields.cpp"
+#define HWY_TARGET_INCLUDE "core/keys/fields.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hashcut/keys/block.h>
+#include "core/keys/block.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

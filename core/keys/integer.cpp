@@ -1,18 +1,18 @@
 // A number is read from its end as three words of eight digits. Each vector lane then holds one word of one number,
 // and neighbouring digits merge in three steps.
-#include <hashcut/keys/integer.h>
-
-#include <hashcut/base/entries.h>
-#include <hashcut/keys/parts.h>
+#include "core/keys/integer.h"
 
 #include <algorithm>
 #include <charconv>
 
+#include "core/base/entries.h"
+#include "core/keys/parts.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/keys/integer.cpp"
+#define HWY_TARGET_INCLUDE "core/keys/integer.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hashcut/keys/block.h>
+#include "core/keys/block.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

@@ -1,7 +1,7 @@
 // The strings, numbers and literals of JSON, as they are written in a padded record.
 #pragma once
 
-#include <hashcut/keys/parts.h>
+#include "core/keys/parts.h"
 
 namespace hashcut {
 

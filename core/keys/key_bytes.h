@@ -7,11 +7,12 @@
 // Those that fit 32 bits travel as Numbers instead, in the same order.
 #pragma once
 
-#include <hashcut/base/bytes.h>
-#include <hashcut/base/entries.h>
-#include <hashcut/keys/address.h>
-#include <hashcut/keys/integer.h>
 #include <hashcut/keys/key_options.h>
+
+#include "core/base/bytes.h"
+#include "core/base/entries.h"
+#include "core/keys/address.h"
+#include "core/keys/integer.h"
 
 namespace hashcut {
 

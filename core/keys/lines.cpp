@@ -1,15 +1,15 @@
-#include <hashcut/keys/lines.h>
-
-#include <hashcut/base/entries.h>
+#include "core/keys/lines.h"
 
 #include <array>
 #include <bit>
 
+#include "core/base/entries.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/keys/lines.cpp"
+#define HWY_TARGET_INCLUDE "core/keys/lines.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hashcut/keys/block.h>
+#include "core/keys/block.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

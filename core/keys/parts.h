@@ -1,9 +1,9 @@
 // A part is a piece of a record, in padded memory. An empty part may say why it is empty by where it points.
 #pragma once
 
-#include <hashcut/base/bytes.h>
-
 #include <string_view>
+
+#include "core/base/bytes.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/keys/print.h>
+#include "core/keys/print.h"
 
 #include <array>
 #include <charconv>

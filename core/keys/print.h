@@ -1,10 +1,10 @@
 // Keys as text. Each function writes to padded memory and returns the end of what it wrote.
 #pragma once
 
-#include <hashcut/keys/key_bytes.h>
-
 #include <array>
 #include <utility>
+
+#include "core/keys/key_bytes.h"
 
 namespace hashcut {
 

@@ -1,10 +1,11 @@
-#include <hashcut/keys/quoting.h>
+#include "core/keys/quoting.h"
 
 #include <fmt/format.h>
-#include <hashcut/base/text.h>
 
 #include <charconv>
 #include <cstdint>
+
+#include "core/base/text.h"
 
 namespace hashcut {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hashcut/keys/key_bytes.h>
+#include "core/keys/key_bytes.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,14 +1,13 @@
+#include <fmt/format.h>
+#include <hashcut/base/error.h>
 #include <hashcut/memory/buffer.h>
-
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <fmt/format.h>
-#include <hashcut/base/error.h>
-#include <hashcut/base/text.h>
-
 #include <cstdint>
 #include <utility>
+
+#include "core/base/text.h"
 
 namespace hashcut {
 namespace {

@@ -1,9 +1,8 @@
-#include <hashcut/memory/machine.h>
-
-#include <sched.h>
-#include <unistd.h>
+#include "core/memory/machine.h"
 
 #include <hashcut/base/resources.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <hashcut/memory/plan.h>
+#include "core/memory/plan.h"
 
 #include <fmt/format.h>
 #include <hashcut/base/error.h>

@@ -1,8 +1,8 @@
-#include <hashcut/probe/distinct_sketch.h>
-
-#include <hashcut/sort/vector_sort.h>
+#include "core/probe/distinct_sketch.h"
 
 #include <algorithm>
+
+#include "core/sort/vector_sort.h"
 
 namespace hashcut {
 namespace {

@@ -1,4 +1,4 @@
-#include <hashcut/probe/filter_chain.h>
+#include "core/probe/filter_chain.h"
 
 namespace hashcut {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <hashcut/probe/filter_hashes.h>
-#include <hashcut/probe/filter_questions.h>
-
 #include <memory>
 #include <vector>
+
+#include "core/probe/filter_hashes.h"
+#include "core/probe/filter_questions.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/probe/filter_hashes.h>
+#include "core/probe/filter_hashes.h"
 
 namespace hashcut {
 namespace {

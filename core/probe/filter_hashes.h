@@ -1,8 +1,8 @@
 #pragma once
 
-#include <hashcut/group/grouping.h>
-#include <hashcut/probe/distinct_sketch.h>
-#include <hashcut/probe/filter_slices.h>
+#include "core/group/grouping.h"
+#include "core/probe/distinct_sketch.h"
+#include "core/probe/filter_slices.h"
 
 namespace hashcut {
 

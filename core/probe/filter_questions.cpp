@@ -1,4 +1,4 @@
-#include <hashcut/probe/filter_questions.h>
+#include "core/probe/filter_questions.h"
 
 #include <type_traits>
 

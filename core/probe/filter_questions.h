@@ -1,8 +1,8 @@
 #pragma once
 
-#include <hashcut/group/grouping.h>
-#include <hashcut/probe/filter_slices.h>
-#include <hashcut/spill/bucket_reader.h>
+#include "core/group/grouping.h"
+#include "core/probe/filter_slices.h"
+#include "core/spill/bucket_reader.h"
 
 namespace hashcut {
 

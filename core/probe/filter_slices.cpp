@@ -1,11 +1,12 @@
-#include <hashcut/probe/filter_slices.h>
+#include "core/probe/filter_slices.h"
 
 #include <fmt/format.h>
 #include <hashcut/base/error.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
 #include <bit>
+
+#include "core/base/text.h"
 
 namespace hashcut {
 namespace {

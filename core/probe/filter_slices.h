@@ -2,14 +2,15 @@
 // filter of any size is built or asked one window at a time, each with its own few buckets, and in the CPU's cache.
 #pragma once
 
-#include <hashcut/keys/key_bytes.h>
 #include <hashcut/memory/buffer.h>
-#include <hashcut/memory/plan.h>
 #include <hashcut/sets/filter_window.h>
-#include <hashcut/sets/key_hash.h>
 
 #include <functional>
 #include <utility>
+
+#include "core/keys/key_bytes.h"
+#include "core/memory/plan.h"
+#include "core/sets/key_hash.h"
 
 namespace hashcut {
 

@@ -1,9 +1,9 @@
-#include <hashcut/probe/key_set.h>
-
-#include <hashcut/sets/key_hash.h>
-#include <hashcut/spill/bucket_reader.h>
+#include "core/probe/key_set.h"
 
 #include <stdexcept>
+
+#include "core/sets/key_hash.h"
+#include "core/spill/bucket_reader.h"
 
 namespace hashcut {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hashcut/group/hash_cutter.h>
+#include "core/group/hash_cutter.h"
 
 namespace hashcut {
 

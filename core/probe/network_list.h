@@ -1,7 +1,7 @@
 #pragma once
 
-#include <hashcut/keys/key_bytes.h>
-#include <hashcut/sets/address_ranges.h>
+#include "core/keys/key_bytes.h"
+#include "core/sets/address_ranges.h"
 
 namespace hashcut {
 

@@ -1,12 +1,13 @@
-#include <hashcut/scan/scanner.h>
+#include "core/scan/scanner.h"
 
 #include <fmt/format.h>
-#include <hashcut/base/per_worker.h>
-#include <hashcut/base/text.h>
-#include <hashcut/scan/schedule.h>
 
 #include <exception>
 #include <tuple>
+
+#include "core/base/per_worker.h"
+#include "core/base/text.h"
+#include "core/scan/schedule.h"
 
 namespace hashcut {
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <hashcut/base/monitor.h>
 #include <hashcut/base/statistics.h>
-#include <hashcut/memory/plan.h>
-#include <hashcut/scan/input_files.h>
-#include <hashcut/scan/key_batch.h>
-#include <hashcut/scan/record_format.h>
-#include <hashcut/scan/record_reader.h>
+
+#include "core/base/monitor.h"
+#include "core/memory/plan.h"
+#include "core/parse/record_format.h"
+#include "core/project/key_batch.h"
+#include "core/project/record_reader.h"
+#include "core/read/input_files.h"
 
 namespace hashcut {
 

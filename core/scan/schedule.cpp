@@ -1,8 +1,8 @@
-#include <hashcut/scan/schedule.h>
-
-#include <hashcut/base/spin.h>
+#include "core/scan/schedule.h"
 
 #include <algorithm>
+
+#include "core/base/spin.h"
 
 namespace hashcut {
 namespace {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <hashcut/scan/source.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
+
+#include "core/read/source.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/sets/address_ranges.h>
+#include "core/sets/address_ranges.h"
 
 #include <algorithm>
 #include <span>

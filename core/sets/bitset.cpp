@@ -1,9 +1,9 @@
+#include <hashcut/base/error.h>
 #include <hashcut/sets/bitset.h>
 
-#include <hashcut/base/error.h>
-#include <hashcut/sets/set_bits.h>
-
 #include <algorithm>
+
+#include "core/sets/set_bits.h"
 
 namespace hashcut {
 

@@ -1,10 +1,10 @@
-#include <hashcut/sets/bloom_filter.h>
-
 #include <hashcut/base/error.h>
-#include <hashcut/sets/filter_hash.h>
+#include <hashcut/sets/bloom_filter.h>
 
 #include <algorithm>
 #include <array>
+
+#include "core/sets/filter_hash.h"
 
 namespace hashcut {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <hashcut/base/entries.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <span>
+
+#include "core/base/entries.h"
 
 namespace hashcut {
 

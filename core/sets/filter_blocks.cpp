@@ -1,14 +1,14 @@
 // Parquet's split-block Bloom filter. A block is eight 32-bit words, one vector on most machines. The hash's top half
 // picks the block, and its bottom half, times eight odd constants, picks one bit in each word.
-#include <hashcut/sets/filter_kernels.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 
+#include "core/sets/filter_kernels.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/sets/filter_blocks.cpp"
+#define HWY_TARGET_INCLUDE "core/sets/filter_blocks.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -2,9 +2,9 @@
 //
 // A key's cells come from a linear congruential sequence that starts at its hash. The usual h1 + i * h2 puts all of
 // some keys' cells close together, which gives a small filter an error floor far above a low promised rate.
-#include <hashcut/sets/filter_kernels.h>
-
 #include <algorithm>
+
+#include "core/sets/filter_kernels.h"
 
 namespace hashcut {
 namespace {

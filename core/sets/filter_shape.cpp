@@ -1,12 +1,12 @@
-#include <hashcut/sets/filter_shape.h>
-
 #include <fmt/format.h>
 #include <hashcut/base/error.h>
-#include <hashcut/base/text.h>
+#include <hashcut/sets/filter_shape.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "core/base/text.h"
 
 namespace hashcut {
 namespace {

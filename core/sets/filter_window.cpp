@@ -1,10 +1,10 @@
-#include <hashcut/sets/filter_window.h>
-
 #include <hashcut/base/error.h>
-#include <hashcut/sets/filter_kernels.h>
+#include <hashcut/sets/filter_window.h>
 
 #include <algorithm>
 #include <functional>
+
+#include "core/sets/filter_kernels.h"
 
 namespace hashcut {
 namespace {

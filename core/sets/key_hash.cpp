@@ -1,4 +1,4 @@
-#include <hashcut/sets/key_hash.h>
+#include "core/sets/key_hash.h"
 
 #include <algorithm>
 #include <random>
@@ -7,9 +7,8 @@
 #include <xxhash.h>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/sets/key_hash.cpp"
+#define HWY_TARGET_INCLUDE "core/sets/key_hash.cpp"
 #include <hwy/foreach_target.h>
-
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

@@ -1,10 +1,10 @@
 // The hashes that cut keys into buckets and place them in tables. Seeds are random, so no input can be made to pile up.
 #pragma once
 
-#include <hashcut/base/entries.h>
-
 #include <atomic>
 #include <cstdint>
+
+#include "core/base/entries.h"
 
 namespace hashcut {
 

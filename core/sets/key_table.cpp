@@ -1,12 +1,13 @@
-#include <hashcut/sets/key_table.h>
+#include "core/sets/key_table.h"
 
-#include <hashcut/base/bytes.h>
 #include <hashcut/base/error.h>
 
 #include <algorithm>
 #include <bit>
 #include <tuple>
 #include <type_traits>
+
+#include "core/base/bytes.h"
 
 namespace hashcut {
 namespace {

@@ -4,11 +4,11 @@
 //     | slots ... | count | position, if tracked | number, or size and bytes | count | ...
 #pragma once
 
-#include <hashcut/base/entries.h>
-
 #include <cstdint>
 #include <functional>
 #include <span>
+
+#include "core/base/entries.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/sets/number_cache.h>
+#include "core/sets/number_cache.h"
 
 #include <algorithm>
 #include <bit>

@@ -2,11 +2,11 @@
 // a slot, and the first to come there keeps it. Frequent ones come early.
 #pragma once
 
-#include <hashcut/base/entries.h>
-
 #include <cstdint>
 #include <functional>
 #include <span>
+
+#include "core/base/entries.h"
 
 namespace hashcut {
 

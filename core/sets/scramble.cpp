@@ -1,16 +1,15 @@
 // The hash is a product with a random odd number, modulo a power of two.
-#include <hashcut/sets/scramble.h>
-
-#include <hashcut/base/bytes.h>
-#include <hashcut/memory/plan.h>
-#include <hashcut/sets/key_hash.h>
+#include "core/sets/scramble.h"
 
 #include <bit>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/sets/scramble.cpp"
-#include <hwy/foreach_target.h>
+#include "core/base/bytes.h"
+#include "core/memory/plan.h"
+#include "core/sets/key_hash.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/sets/scramble.cpp"
+#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

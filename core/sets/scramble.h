@@ -1,8 +1,8 @@
 #pragma once
 
-#include <hashcut/base/entries.h>
-
 #include <cstdint>
+
+#include "core/base/entries.h"
 
 namespace hashcut {
 

@@ -1,14 +1,14 @@
-#include <hashcut/sets/set_bits.h>
-
-#include <hashcut/base/entries.h>
+#include "core/sets/set_bits.h"
 
 #include <bit>
 
+#include "core/base/entries.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hashcut/sets/set_bits.cpp"
+#define HWY_TARGET_INCLUDE "core/sets/set_bits.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hashcut/base/bit_indexes.h>
+#include "core/base/bit_indexes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {

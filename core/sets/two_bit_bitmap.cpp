@@ -1,8 +1,8 @@
 #include <hashcut/sets/two_bit_bitmap.h>
 
-#include <hashcut/sets/set_bits.h>
-
 #include <algorithm>
+
+#include "core/sets/set_bits.h"
 
 namespace hashcut {
 

@@ -1,10 +1,10 @@
 // Each item has a 64-bit handle: its offset in the low bits, and above that the first bits of its key in which the
 // items differ. Sorting handles is vector work; runs that tie are sorted again on the bits that follow.
-#include <hashcut/sort/memory_sort.h>
-
-#include <hashcut/sort/vector_sort.h>
+#include "core/sort/memory_sort.h"
 
 #include <algorithm>
+
+#include "core/sort/vector_sort.h"
 
 namespace hashcut {
 namespace {

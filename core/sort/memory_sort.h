@@ -1,10 +1,10 @@
 #pragma once
 
-#include <hashcut/sort/sort_item.h>
-#include <hashcut/spill/bucket_reader.h>
-
 #include <functional>
 #include <span>
+
+#include "core/sort/sort_item.h"
+#include "core/spill/bucket_reader.h"
 
 namespace hashcut {
 

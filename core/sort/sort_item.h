@@ -3,8 +3,8 @@
 //     | key size | payload size | key | payload |
 #pragma once
 
-#include <hashcut/base/bytes.h>
-#include <hashcut/base/entries.h>
+#include "core/base/bytes.h"
+#include "core/base/entries.h"
 
 namespace hashcut {
 

@@ -1,11 +1,11 @@
-#include <hashcut/sort/sorter.h>
-
-#include <hashcut/sort/memory_sort.h>
-#include <hashcut/sort/splitters.h>
-#include <hashcut/spill/bucket_writer.h>
+#include "core/sort/sorter.h"
 
 #include <algorithm>
 #include <utility>
+
+#include "core/sort/memory_sort.h"
+#include "core/sort/splitters.h"
+#include "core/spill/bucket_writer.h"
 
 namespace hashcut {
 namespace {

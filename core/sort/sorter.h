@@ -2,14 +2,14 @@
 // range, and each bucket is sorted in memory, so every step is parallel and the output needs no merge.
 #pragma once
 
-#include <hashcut/base/per_worker.h>
-#include <hashcut/emit/emitter.h>
-#include <hashcut/sort/sort_item.h>
-#include <hashcut/spill/runtime.h>
-
 #include <functional>
 #include <memory>
 #include <span>
+
+#include "core/base/per_worker.h"
+#include "core/emit/emitter.h"
+#include "core/sort/sort_item.h"
+#include "core/spill/runtime.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/sort/splitters.h>
+#include "core/sort/splitters.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <hashcut/sort/sort_item.h>
-#include <hashcut/spill/bucket_reader.h>
-
 #include <span>
 #include <string>
 #include <vector>
+
+#include "core/sort/sort_item.h"
+#include "core/spill/bucket_reader.h"
 
 namespace hashcut {
 

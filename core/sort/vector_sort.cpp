@@ -1,4 +1,4 @@
-#include <hashcut/sort/vector_sort.h>
+#include "core/sort/vector_sort.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 

@@ -1,4 +1,4 @@
-#include <hashcut/spill/bucket_reader.h>
+#include "core/spill/bucket_reader.h"
 
 #include <cstring>
 #include <memory>

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <hashcut/memory/buffer.h>
-#include <hashcut/spill/runtime.h>
 
 #include <functional>
 #include <string_view>
+
+#include "core/spill/runtime.h"
 
 namespace hashcut {
 

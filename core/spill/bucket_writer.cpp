@@ -1,4 +1,4 @@
-#include <hashcut/spill/bucket_writer.h>
+#include "core/spill/bucket_writer.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <hashcut/spill/page_store.h>
-
 #include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string_view>
 #include <vector>
+
+#include "core/spill/page_store.h"
 
 namespace hashcut {
 

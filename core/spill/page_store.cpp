@@ -1,4 +1,4 @@
-#include <hashcut/spill/page_store.h>
+#include "core/spill/page_store.h"
 
 #include <hashcut/base/error.h>
 

@@ -6,17 +6,18 @@
 //               in the pool                            on disk
 #pragma once
 
-#include <hashcut/base/bytes.h>
-#include <hashcut/base/monitor.h>
 #include <hashcut/memory/buffer.h>
-#include <hashcut/memory/plan.h>
-#include <hashcut/spill/spill_space.h>
 
 #include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <string>
 #include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/monitor.h"
+#include "core/memory/plan.h"
+#include "core/spill/spill_space.h"
 
 namespace hashcut {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <hashcut/base/monitor.h>
-#include <hashcut/memory/plan.h>
-#include <hashcut/spill/page_store.h>
+#include "core/base/monitor.h"
+#include "core/memory/plan.h"
+#include "core/spill/page_store.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/spill/spill_space.h>
+#include "core/spill/spill_space.h"
 
 #include <utility>
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <hashcut/base/monitor.h>
-#include <hashcut/io/file.h>
-
 #include <array>
 #include <cstdint>
 #include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/base/monitor.h"
+#include "core/io/file.h"
 
 namespace hashcut {
 

@@ -1,4 +1,4 @@
-#include <hashcut/base/text.h>
+#include "core/base/text.h"
 
 #include <gtest/gtest.h>
 

@@ -1,16 +1,16 @@
-#include <hashcut/base/workers.h>
+#include "core/base/workers.h"
 
 #include <gmock/gmock.h>
-#include <hashcut/base/turns.h>
 #include <oneapi/tbb/global_control.h>
-
-#include "support/thrown.h"
 
 #include <atomic>
 #include <future>
 #include <latch>
 #include <numeric>
 #include <thread>
+
+#include "core/base/turns.h"
+#include "tests/support/thrown.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,9 +1,9 @@
 // The syntax of the command line.
 #include <gmock/gmock.h>
 
-#include "support/example.h"
-
 #include <csignal>
+
+#include "tests/support/example.h"
 
 namespace hashcut::test {
 namespace {

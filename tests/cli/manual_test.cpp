@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/example.h"
-
 #include <filesystem>
 #include <sstream>
+
+#include "tests/support/example.h"
 
 namespace hashcut::test {
 namespace {

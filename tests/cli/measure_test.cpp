@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/example.h"
-
 #include <sstream>
+
+#include "tests/support/example.h"
 
 namespace hashcut::test {
 namespace {

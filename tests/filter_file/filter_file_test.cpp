@@ -1,17 +1,15 @@
-#include <hashcut/filter_file/filter_reader.h>
-
-#include <unistd.h>
-
 #include <gmock/gmock.h>
-#include <hashcut/filter_file/filter_lock.h>
-#include <hashcut/filter_file/filter_writer.h>
-
-#include "support/plain_filter.h"
-#include "support/program.h"
-#include "support/thrown.h"
+#include <unistd.h>
 
 #include <filesystem>
 #include <future>
+
+#include "core/filter_file/filter_lock.h"
+#include "core/filter_file/filter_reader.h"
+#include "core/filter_file/filter_writer.h"
+#include "tests/support/plain_filter.h"
+#include "tests/support/program.h"
+#include "tests/support/thrown.h"
 
 namespace hashcut::test {
 namespace {

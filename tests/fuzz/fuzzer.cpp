@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
-#include "support/parser_checks.h"
-
 #include <cstdint>
 #include <cstdlib>
 #include <map>
 #include <vector>
+
+#include "tests/support/parser_checks.h"
 
 namespace {
 

@@ -1,5 +1,6 @@
+#include "tools/generate/generate.h"
+
 #include <arpa/inet.h>
-#include <generate/generate.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <hashcut/base/error.h>
@@ -10,7 +11,7 @@
 #include <set>
 #include <sstream>
 
-#include "support/program.h"
+#include "tests/support/program.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,8 +1,8 @@
 // With hashes that collide, full keys must still be compared and cutting again must still end.
 #include <gtest/gtest.h>
-#include <hashcut/sets/key_hash.h>
 
-#include "support/trial.h"
+#include "core/sets/key_hash.h"
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

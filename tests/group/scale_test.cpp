@@ -1,8 +1,8 @@
 // The paths that only large inputs take: merging repeats during the scan, and cutting a bucket again.
 #include <hashcut/jobs/intersect.h>
 
-#include "support/example.h"
-#include "support/trial.h"
+#include "tests/support/example.h"
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

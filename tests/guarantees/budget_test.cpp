@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "support/example.h"
-#include "support/trial.h"
+#include "tests/support/example.h"
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 #include <oneapi/tbb/global_control.h>
 
-#include "support/trial.h"
-
 #include <memory>
+
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

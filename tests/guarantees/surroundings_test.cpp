@@ -1,18 +1,17 @@
 // Signals, logs that change while they are read, and a machine that says no.
 #include <fcntl.h>
-#include <sys/stat.h>
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <hashcut/jobs/distinct.h>
-
-#include "support/example.h"
-#include "support/trial.h"
-#include "support/watched_system.h"
+#include <sys/stat.h>
 
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+
+#include "tests/support/example.h"
+#include "tests/support/trial.h"
+#include "tests/support/watched_system.h"
 
 namespace hashcut::test {
 namespace {

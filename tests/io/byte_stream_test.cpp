@@ -1,15 +1,14 @@
-#include <hashcut/io/byte_stream.h>
+#include "core/io/byte_stream.h"
 
 #include <fcntl.h>
-#include <unistd.h>
-
 #include <gmock/gmock.h>
 #include <hashcut/base/resources.h>
-#include <hashcut/io/system.h>
 #include <isa-l/crc.h>
+#include <unistd.h>
 
-#include "support/program.h"
-#include "support/thrown.h"
+#include "core/io/system.h"
+#include "tests/support/program.h"
+#include "tests/support/thrown.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,15 +1,14 @@
-#include <hashcut/io/file.h>
+#include "core/io/file.h"
 
 #include <fcntl.h>
+#include <gmock/gmock.h>
 #include <unistd.h>
 
-#include <gmock/gmock.h>
-
-#include "support/scratch.h"
-#include "support/thrown.h"
-#include "support/watched_system.h"
-
 #include <future>
+
+#include "tests/support/scratch.h"
+#include "tests/support/thrown.h"
+#include "tests/support/watched_system.h"
 
 namespace hashcut::test {
 namespace {

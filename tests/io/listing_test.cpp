@@ -1,14 +1,13 @@
-#include <hashcut/io/listing.h>
-
-#include <sys/stat.h>
+#include "core/io/listing.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-
-#include "support/scratch.h"
-#include "support/thrown.h"
+#include <sys/stat.h>
 
 #include <filesystem>
+
+#include "tests/support/scratch.h"
+#include "tests/support/thrown.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,20 +1,19 @@
-#include <hashcut/io/output_file.h>
+#include "core/io/output_file.h"
 
 #include <fcntl.h>
-#include <unistd.h>
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <hashcut/io/file.h>
-
-#include "support/fault_loop.h"
-#include "support/program.h"
-#include "support/random.h"
-#include "support/thrown.h"
-#include "support/watched_system.h"
+#include <unistd.h>
 
 #include <filesystem>
 #include <future>
+
+#include "core/io/file.h"
+#include "tests/support/fault_loop.h"
+#include "tests/support/program.h"
+#include "tests/support/random.h"
+#include "tests/support/thrown.h"
+#include "tests/support/watched_system.h"
 
 namespace hashcut::test {
 namespace {

@@ -4,10 +4,10 @@
 #include <hashcut/jobs/bloom.h>
 #include <hashcut/jobs/intersect.h>
 
-#include "support/example.h"
-#include "support/trial.h"
-
 #include <algorithm>
+
+#include "tests/support/example.h"
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,14 +1,14 @@
 // Files are read in chunks. Where one ends must make no difference.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <hashcut/filter_file/filter_header.h>
-#include <hashcut/memory/plan.h>
-
-#include "support/parser_checks.h"
-#include "support/targets.h"
-#include "support/trial.h"
 
 #include <optional>
+
+#include "core/filter_file/filter_header.h"
+#include "core/memory/plan.h"
+#include "tests/support/parser_checks.h"
+#include "tests/support/targets.h"
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "support/example.h"
+#include "tests/support/example.h"
 
 namespace hashcut::test {
 namespace {

@@ -5,10 +5,10 @@
 #include <hashcut/jobs/intersect.h>
 #include <hashcut/jobs/split.h>
 
-#include "support/trial.h"
-
 #include <optional>
 #include <thread>
+
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,7 +1,7 @@
 // What the exact jobs print, and in which order.
 #include <gmock/gmock.h>
 
-#include "support/example.h"
+#include "tests/support/example.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,7 +1,7 @@
 // How a part of a record is chosen.
 #include <gmock/gmock.h>
 
-#include "support/example.h"
+#include "tests/support/example.h"
 
 namespace hashcut::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <hashcut/jobs/split.h>
 
-#include "support/example.h"
-#include "support/trial.h"
+#include "tests/support/example.h"
+#include "tests/support/trial.h"
 
 namespace hashcut::test {
 namespace {

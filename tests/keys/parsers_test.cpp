@@ -1,10 +1,10 @@
 // Each parser on random text, under every instruction set that this CPU has.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <hashcut/keys/address.h>
 
-#include "support/parser_checks.h"
-#include "support/targets.h"
+#include "core/keys/address.h"
+#include "tests/support/parser_checks.h"
+#include "tests/support/targets.h"
 
 namespace hashcut::test {
 namespace {

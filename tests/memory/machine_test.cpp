@@ -1,15 +1,14 @@
-#include <hashcut/memory/machine.h>
-
-#include <sched.h>
+#include "core/memory/machine.h"
 
 #include <gtest/gtest.h>
 #include <hashcut/base/resources.h>
 #include <hashcut/memory/buffer.h>
-
-#include "support/scratch.h"
+#include <sched.h>
 
 #include <cstring>
 #include <future>
+
+#include "tests/support/scratch.h"
 
 namespace hashcut::test {
 namespace {

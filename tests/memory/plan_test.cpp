@@ -1,11 +1,12 @@
+#include "core/memory/plan.h"
+
 #include <gmock/gmock.h>
 #include <hashcut/base/error.h>
 #include <hashcut/base/resources.h>
-#include <hashcut/memory/plan.h>
-
-#include "support/random.h"
 
 #include <bit>
+
+#include "tests/support/random.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,13 +1,13 @@
 #include <hashcut/base/error.h>
-#include <hashcut/sets/address_ranges.h>
 #include <hashcut/sets/bitset.h>
 #include <hashcut/sets/two_bit_bitmap.h>
-
-#include "support/targets.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
+
+#include "core/sets/address_ranges.h"
+#include "tests/support/targets.h"
 
 namespace hashcut::test {
 namespace {

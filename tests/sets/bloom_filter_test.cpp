@@ -1,7 +1,6 @@
-#include <hashcut/sets/bloom_filter.h>
-
 #include <gmock/gmock.h>
 #include <hashcut/base/error.h>
+#include <hashcut/sets/bloom_filter.h>
 
 namespace hashcut::test {
 namespace {

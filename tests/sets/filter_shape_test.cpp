@@ -1,11 +1,10 @@
+#include <gmock/gmock.h>
 #include <hashcut/sets/filter_shape.h>
 
-#include <gmock/gmock.h>
-
-#include "support/plain_filter.h"
-#include "support/thrown.h"
-
 #include <cmath>
+
+#include "tests/support/plain_filter.h"
+#include "tests/support/thrown.h"
 
 namespace hashcut::test {
 namespace {

@@ -1,10 +1,9 @@
-#include <hashcut/sets/filter_window.h>
-
 #include <gmock/gmock.h>
 #include <hashcut/memory/buffer.h>
+#include <hashcut/sets/filter_window.h>
 #include <hwy/targets.h>
 
-#include "support/plain_filter.h"
+#include "tests/support/plain_filter.h"
 
 namespace hashcut::test {
 namespace {

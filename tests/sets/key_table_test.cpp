@@ -1,11 +1,12 @@
+#include "core/sets/key_table.h"
+
 #include <gtest/gtest.h>
 #include <hashcut/base/error.h>
 #include <hashcut/memory/buffer.h>
-#include <hashcut/sets/key_table.h>
-
-#include "support/random.h"
 
 #include <map>
+
+#include "tests/support/random.h"
 
 namespace hashcut::test {
 namespace {

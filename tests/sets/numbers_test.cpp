@@ -1,14 +1,14 @@
 // What Numbers pass through on their way to hash buckets.
 #include <gtest/gtest.h>
 #include <hashcut/memory/buffer.h>
-#include <hashcut/memory/plan.h>
-#include <hashcut/sets/number_cache.h>
-#include <hashcut/sets/scramble.h>
-
-#include "support/targets.h"
 
 #include <map>
 #include <set>
+
+#include "core/memory/plan.h"
+#include "core/sets/number_cache.h"
+#include "core/sets/scramble.h"
+#include "tests/support/targets.h"
 
 namespace hashcut::test {
 namespace {

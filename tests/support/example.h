@@ -3,11 +3,11 @@
 
 #include <gtest/gtest.h>
 
-#include "support/program.h"
-#include "support/scratch.h"
-
 #include <string>
 #include <string_view>
+
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
 
 namespace hashcut::test {
 

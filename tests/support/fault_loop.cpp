@@ -1,13 +1,9 @@
-#include "support/fault_loop.h"
+#include "tests/support/fault_loop.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
-
 #include <fmt/format.h>
 #include <hashcut/base/error.h>
-
-#include "support/scratch.h"
-#include "support/watched_system.h"
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -16,6 +12,9 @@
 #include <map>
 #include <optional>
 #include <utility>
+
+#include "tests/support/scratch.h"
+#include "tests/support/watched_system.h"
 
 namespace hashcut::test {
 

@@ -1,17 +1,17 @@
 // The checks of parser_checks.h that run whole jobs.
 #include <fmt/format.h>
-#include <hashcut/filter_file/checksum.h>
-#include <hashcut/filter_file/filter_header.h>
 #include <hashcut/jobs/bloom.h>
 #include <hashcut/jobs/count.h>
 #include <hashcut/jobs/filter.h>
 
-#include "support/naive_csv.h"
-#include "support/parser_checks.h"
-#include "support/scratch.h"
-
 #include <map>
 #include <sstream>
+
+#include "core/filter_file/checksum.h"
+#include "core/filter_file/filter_header.h"
+#include "tests/support/naive_csv.h"
+#include "tests/support/parser_checks.h"
+#include "tests/support/scratch.h"
 
 namespace hashcut::test {
 

@@ -1,4 +1,4 @@
-#include "support/job.h"
+#include "tests/support/job.h"
 
 #include <fmt/format.h>
 #include <hashcut/jobs/count.h>

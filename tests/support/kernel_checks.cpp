@@ -1,19 +1,18 @@
 // The checks of parser_checks.h that call core/keys directly.
 #include <arpa/inet.h>
-
 #include <fmt/format.h>
-#include <hashcut/keys/fields.h>
-#include <hashcut/keys/lines.h>
-#include <hashcut/keys/parts.h>
-#include <hashcut/keys/print.h>
-#include <hashcut/keys/quoting.h>
 #include <simdjson.h>
-
-#include "support/naive_csv.h"
-#include "support/parser_checks.h"
 
 #include <charconv>
 #include <vector>
+
+#include "core/keys/fields.h"
+#include "core/keys/lines.h"
+#include "core/keys/parts.h"
+#include "core/keys/print.h"
+#include "core/keys/quoting.h"
+#include "tests/support/naive_csv.h"
+#include "tests/support/parser_checks.h"
 
 namespace hashcut::test {
 

@@ -1,4 +1,4 @@
-#include "support/naive_csv.h"
+#include "tests/support/naive_csv.h"
 
 namespace hashcut::test {
 

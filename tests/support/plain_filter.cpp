@@ -1,9 +1,9 @@
-#include "support/plain_filter.h"
-
-#include <hashcut/sets/filter_hash.h>
+#include "tests/support/plain_filter.h"
 
 #include <algorithm>
 #include <numeric>
+
+#include "core/sets/filter_hash.h"
 
 namespace hashcut::test {
 

@@ -3,12 +3,12 @@
 
 #include <sys/types.h>
 
-#include "support/scratch.h"
-
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "tests/support/scratch.h"
 
 namespace hashcut::test {
 

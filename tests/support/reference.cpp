@@ -1,4 +1,4 @@
-#include "support/reference.h"
+#include "tests/support/reference.h"
 
 #include <algorithm>
 #include <string_view>

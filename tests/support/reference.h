@@ -1,11 +1,11 @@
 // Every exact job, done naively in memory. It shares no code with the engine.
 #pragma once
 
-#include "support/job.h"
-#include "support/sample_files.h"
-
 #include <string>
 #include <vector>
+
+#include "tests/support/job.h"
+#include "tests/support/sample_files.h"
 
 namespace hashcut::test {
 

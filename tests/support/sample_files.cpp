@@ -1,5 +1,5 @@
 // A record of a format with parts has four: a serial number, a tag (KEEP or DROP), a weight, and last the key.
-#include "support/sample_files.h"
+#include "tests/support/sample_files.h"
 
 #include <fmt/format.h>
 

@@ -1,12 +1,12 @@
 // Random files in every input format, together with what each of their records means.
 #pragma once
 
-#include "support/job.h"
-#include "support/sample_keys.h"
-
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "tests/support/job.h"
+#include "tests/support/sample_keys.h"
 
 namespace hashcut::test {
 

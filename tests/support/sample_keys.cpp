@@ -1,7 +1,6 @@
-#include "support/sample_keys.h"
+#include "tests/support/sample_keys.h"
 
 #include <arpa/inet.h>
-
 #include <fmt/format.h>
 
 #include <cctype>

@@ -3,11 +3,11 @@
 
 #include <hashcut/keys/key_options.h>
 
-#include "support/random.h"
-
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "tests/support/random.h"
 
 namespace hashcut::test {
 

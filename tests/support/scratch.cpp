@@ -1,4 +1,4 @@
-#include "support/scratch.h"
+#include "tests/support/scratch.h"
 
 #include <algorithm>
 #include <cstdlib>

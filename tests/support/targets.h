@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "support/random.h"
-
 #include <functional>
+
+#include "tests/support/random.h"
 
 namespace hashcut::test {
 

@@ -1,4 +1,4 @@
-#include "support/trial.h"
+#include "tests/support/trial.h"
 
 #include <fmt/format.h>
 

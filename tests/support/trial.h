@@ -1,15 +1,15 @@
 // A job on random files, with the answer that it must give.
 #pragma once
 
-#include "support/job.h"
-#include "support/program.h"
-#include "support/reference.h"
-#include "support/sample_files.h"
-#include "support/scratch.h"
-
 #include <cstdio>
 #include <string>
 #include <vector>
+
+#include "tests/support/job.h"
+#include "tests/support/program.h"
+#include "tests/support/reference.h"
+#include "tests/support/sample_files.h"
+#include "tests/support/scratch.h"
 
 namespace hashcut::test {
 

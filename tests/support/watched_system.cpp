@@ -1,4 +1,4 @@
-#include "support/watched_system.h"
+#include "tests/support/watched_system.h"
 
 #include <algorithm>
 #include <cerrno>

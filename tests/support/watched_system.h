@@ -1,12 +1,12 @@
 // Stands between the engine and the kernel, to count file calls, fail them, or act when one is made.
 #pragma once
 
-#include <hashcut/io/system.h>
-
 #include <atomic>
 #include <functional>
 #include <mutex>
 #include <string_view>
+
+#include "core/io/system.h"
 
 namespace hashcut::test {
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <hashcut/base/error.h>
-#include <hashcut/base/text.h>
 #include <hashcut/jobs/version.h>
 
 #include <new>
@@ -8,11 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "manual/help.h"
-#include "running/signals.h"
-#include "running/terminal.h"
-#include "syntax/arguments.h"
-#include "syntax/lookup.h"
+#include "core/base/text.h"
+#include "tools/cli/manual/help.h"
+#include "tools/cli/running/signals.h"
+#include "tools/cli/running/terminal.h"
+#include "tools/cli/syntax/arguments.h"
+#include "tools/cli/syntax/lookup.h"
 
 namespace hashcut::cli {
 namespace {

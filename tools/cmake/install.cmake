@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hashcut)
 install(TARGETS hashcut_library EXPORT hashcut INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ${public_include}/hashcut TYPE INCLUDE)
+install(DIRECTORY include/hashcut TYPE INCLUDE)
 install(EXPORT hashcut NAMESPACE hashcut:: FILE hashcut-config.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(hashcut-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/hashcut-config-version.cmake DESTINATION ${config_folder})

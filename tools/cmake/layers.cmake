@@ -1,19 +1,27 @@
-# hashcut_layer(NAME FOLDER [USES layer...] [LIBRARIES target...])
+# hashcut_layer(FOLDER [USES layer...] [LIBRARIES target...])
 #
-# Compiles FOLDER as the object library hashcut_NAME. Its headers are reachable as <hashcut/NAME/...> only from the
-# layers that use it, so an include that points the wrong way does not compile.
-function(hashcut_layer name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "USES;LIBRARIES")
-  set(headers ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${headers}/hashcut)
-  file(CREATE_LINK ${folder} ${headers}/hashcut/${name} SYMBOLIC)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# Compiles FOLDER as the object library hashcut_NAME, where NAME is the folder's own. It may include the headers of the
+# layers that it uses, and of those that they use; the test Layers.NAME fails on any other.
+function(hashcut_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(TRANSFORM layer_USES PREPEND hashcut_)
 
   add_library(hashcut_${name} OBJECT ${sources})
-  set_target_properties(hashcut_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(hashcut_${name} PRIVATE -fno-semantic-interposition)
-  target_include_directories(hashcut_${name} PUBLIC ${headers})
+  target_include_directories(hashcut_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(hashcut_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY hashcut_layers hashcut_${name})
+
+  set(visible ${name})
+  foreach(used IN LISTS layer_USES)
+    get_target_property(below ${used} visible_layers)
+    list(APPEND visible ${below})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  set_target_properties(hashcut_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON visible_layers "${visible}")
+  list(JOIN visible | allowed)
+  add_test(NAME Layers.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND sh -c "grep -rnP '^#include \"(?!(core/)?(${allowed})/)' ${folder}; test $? = 1")
 endfunction()

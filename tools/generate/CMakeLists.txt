@@ -1,4 +1,2 @@
-# Its header is <generate/generate.h>.
 add_library(hashcut_generate STATIC generate.cpp key_draw.cpp records.cpp)
-target_include_directories(hashcut_generate PUBLIC ..)
 target_link_libraries(hashcut_generate PUBLIC hashcut_engine)

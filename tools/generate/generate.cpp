@@ -1,13 +1,15 @@
+#include "tools/generate/generate.h"
+
 #include <fmt/format.h>
-#include <generate/generate.h>
-#include <generate/key_draw.h>
-#include <generate/records.h>
 #include <hashcut/base/error.h>
-#include <hashcut/base/turns.h>
-#include <hashcut/base/workers.h>
 
 #include <algorithm>
 #include <vector>
+
+#include "core/base/turns.h"
+#include "core/base/workers.h"
+#include "tools/generate/key_draw.h"
+#include "tools/generate/records.h"
 
 namespace hashcut {
 namespace {

@@ -1,10 +1,11 @@
 // Zipf ranks are 2^x for an evenly drawn x, rounded down. The power is taken in fixed point, because the last bit of a
 // floating-point one differs between C libraries.
-#include <generate/key_draw.h>
-#include <generate/mix.h>
+#include "tools/generate/key_draw.h"
 
 #include <array>
 #include <numeric>
+
+#include "tools/generate/mix.h"
 
 namespace hashcut::generator {
 namespace {

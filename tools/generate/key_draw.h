@@ -1,9 +1,9 @@
 #pragma once
 
-#include <generate/generate.h>
-
 #include <cstdint>
 #include <span>
+
+#include "tools/generate/generate.h"
 
 namespace hashcut::generator {
 

@@ -1,11 +1,13 @@
 // A key's text is a permutation of its number, spelled out in full, so no two keys share one.
+#include "tools/generate/records.h"
+
 #include <fmt/format.h>
-#include <generate/mix.h>
-#include <generate/pieces.h>
-#include <generate/records.h>
-#include <hashcut/keys/print.h>
 
 #include <chrono>
+
+#include "core/keys/print.h"
+#include "tools/generate/mix.h"
+#include "tools/generate/pieces.h"
 
 namespace hashcut::generator {
 namespace {

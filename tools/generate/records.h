@@ -1,10 +1,10 @@
 #pragma once
 
-#include <generate/generate.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <span>
+
+#include "tools/generate/generate.h"
 
 namespace hashcut::generator {
 

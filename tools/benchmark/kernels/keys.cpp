@@ -1,10 +1,9 @@
 // From text to keys, and back.
-#include <hashcut/keys/address.h>
-#include <hashcut/keys/fields.h>
-#include <hashcut/keys/integer.h>
-#include <hashcut/keys/lines.h>
-#include <hashcut/keys/print.h>
-
+#include "core/keys/address.h"
+#include "core/keys/fields.h"
+#include "core/keys/integer.h"
+#include "core/keys/lines.h"
+#include "core/keys/print.h"
 #include "sample.h"
 
 namespace hashcut::kernels {

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <benchmark/benchmark.h>
-#include <generate/generate.h>
-#include <hashcut/base/entries.h>
 #include <hashcut/memory/buffer.h>
 
 #include <algorithm>
 #include <span>
 #include <string_view>
 #include <vector>
+
+#include "core/base/entries.h"
+#include "tools/generate/generate.h"
 
 namespace hashcut::kernels {
 

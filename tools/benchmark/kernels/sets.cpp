@@ -1,11 +1,11 @@
 // Hashing, the key table and the bitmaps. An argument is a number of keys; the smaller fits the cache, like a bucket.
 #include <hashcut/sets/bitset.h>
-#include <hashcut/sets/key_hash.h>
-#include <hashcut/sets/key_table.h>
 #include <hashcut/sets/two_bit_bitmap.h>
 
 #include <random>
 
+#include "core/sets/key_hash.h"
+#include "core/sets/key_table.h"
 #include "sample.h"
 
 namespace hashcut::kernels {

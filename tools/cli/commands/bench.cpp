@@ -1,15 +1,15 @@
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
-#include <hashcut/memory/machine.h>
 
 #include <algorithm>
 
-#include "commands/commands.h"
-#include "measure/classics.h"
-#include "measure/plot.h"
-#include "measure/sweep.h"
-#include "measure/table.h"
-#include "running/json.h"
+#include "core/base/text.h"
+#include "core/memory/machine.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/measure/classics.h"
+#include "tools/cli/measure/plot.h"
+#include "tools/cli/measure/sweep.h"
+#include "tools/cli/measure/table.h"
+#include "tools/cli/running/json.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 #include <hashcut/jobs/bloom.h>
 
-#include "commands/commands.h"
-#include "running/json.h"
+#include "core/base/text.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/running/json.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "commands/commands.h"
+#include "tools/cli/commands/commands.h"
 
 namespace hashcut::cli {
 

@@ -1,12 +1,12 @@
 // A file a command. To add one, declare it here and list it in commands.cpp.
 #pragma once
 
-#include "running/operands.h"
-#include "running/options.h"
-#include "running/session.h"
-#include "running/settings.h"
-#include "syntax/arguments.h"
-#include "syntax/command.h"
+#include "tools/cli/running/operands.h"
+#include "tools/cli/running/options.h"
+#include "tools/cli/running/session.h"
+#include "tools/cli/running/settings.h"
+#include "tools/cli/syntax/arguments.h"
+#include "tools/cli/syntax/command.h"
 
 namespace hashcut::cli {
 

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
 
-#include "commands/commands.h"
-#include "measure/comparison.h"
-#include "measure/plot.h"
-#include "measure/table.h"
-#include "running/json.h"
+#include "core/base/text.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/measure/comparison.h"
+#include "tools/cli/measure/plot.h"
+#include "tools/cli/measure/table.h"
+#include "tools/cli/running/json.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include <hashcut/jobs/count.h>
 
-#include "commands/commands.h"
+#include "tools/cli/commands/commands.h"
 
 namespace hashcut::cli {
 namespace {

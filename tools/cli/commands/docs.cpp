@@ -1,5 +1,5 @@
-#include "commands/commands.h"
-#include "manual/help.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/manual/help.h"
 
 namespace hashcut::cli {
 namespace {

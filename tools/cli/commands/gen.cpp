@@ -1,8 +1,8 @@
-#include <generate/generate.h>
-#include <hashcut/memory/machine.h>
 #include <unistd.h>
 
-#include "commands/commands.h"
+#include "core/memory/machine.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/generate/generate.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <hashcut/jobs/intersect.h>
 
-#include "commands/commands.h"
+#include "tools/cli/commands/commands.h"
 
 namespace hashcut::cli {
 namespace {

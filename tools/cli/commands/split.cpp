@@ -1,7 +1,7 @@
 #include <hashcut/jobs/split.h>
 
-#include "commands/commands.h"
-#include "running/signals.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/running/signals.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include <hashcut/jobs/intersect.h>
 
-#include "commands/commands.h"
+#include "tools/cli/commands/commands.h"
 
 namespace hashcut::cli {
 namespace {

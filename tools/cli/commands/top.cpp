@@ -1,8 +1,8 @@
 #include <hashcut/jobs/count.h>
 #include <unistd.h>
 
-#include "commands/commands.h"
-#include "running/ranking.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/running/ranking.h"
 
 namespace hashcut::cli {
 namespace {

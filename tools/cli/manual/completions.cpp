@@ -1,8 +1,8 @@
 // Each script finds the command from the words typed so far, and then offers its options, their choices, or paths.
 #include <fmt/core.h>
 
-#include "manual/help.h"
-#include "syntax/lookup.h"
+#include "tools/cli/manual/help.h"
+#include "tools/cli/syntax/lookup.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,12 +1,12 @@
-#include "manual/help.h"
+#include "tools/cli/manual/help.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "running/terminal.h"
-#include "syntax/lookup.h"
+#include "tools/cli/running/terminal.h"
+#include "tools/cli/syntax/lookup.h"
 
 namespace hashcut::cli {
 namespace {

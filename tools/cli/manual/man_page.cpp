@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "manual/help.h"
+#include "tools/cli/manual/help.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "measure/child.h"
+#include "tools/cli/measure/child.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -13,8 +13,8 @@
 #include <cstring>
 #include <utility>
 
-#include "running/json.h"
-#include "syntax/command.h"
+#include "tools/cli/running/json.h"
+#include "tools/cli/syntax/command.h"
 
 namespace hashcut::cli {
 namespace {

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <hashcut/base/statistics.h>
-#include <hashcut/io/file.h>
 
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/io/file.h"
 
 namespace hashcut::cli {
 

@@ -1,10 +1,11 @@
-#include "measure/classics.h"
+#include "tools/cli/measure/classics.h"
 
 #include <fmt/core.h>
-#include <generate/generate.h>
-#include <hashcut/memory/machine.h>
 
 #include <cmath>
+
+#include "core/memory/machine.h"
+#include "tools/generate/generate.h"
 
 namespace hashcut::cli {
 namespace {

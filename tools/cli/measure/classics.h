@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "measure/child.h"
-#include "running/progress.h"
+#include "tools/cli/measure/child.h"
+#include "tools/cli/running/progress.h"
 
 namespace hashcut::cli {
 

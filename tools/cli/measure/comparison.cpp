@@ -1,11 +1,12 @@
-#include "measure/comparison.h"
+#include "tools/cli/measure/comparison.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 #include <unistd.h>
 
 #include <algorithm>
+
+#include "core/base/text.h"
 
 namespace hashcut::cli {
 namespace {

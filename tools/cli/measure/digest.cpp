@@ -1,4 +1,4 @@
-#include "measure/digest.h"
+#include "tools/cli/measure/digest.h"
 
 #include <xxhash.h>
 

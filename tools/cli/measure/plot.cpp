@@ -1,11 +1,12 @@
-#include "measure/plot.h"
+#include "tools/cli/measure/plot.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "core/base/text.h"
 
 namespace hashcut::cli {
 namespace {

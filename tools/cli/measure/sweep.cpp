@@ -1,14 +1,14 @@
-#include "measure/sweep.h"
+#include "tools/cli/measure/sweep.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
 #include <map>
 
-#include "measure/digest.h"
-#include "running/options.h"
-#include "syntax/arguments.h"
+#include "core/base/text.h"
+#include "tools/cli/measure/digest.h"
+#include "tools/cli/running/options.h"
+#include "tools/cli/syntax/arguments.h"
 
 namespace hashcut::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "measure/child.h"
-#include "running/progress.h"
+#include "tools/cli/measure/child.h"
+#include "tools/cli/running/progress.h"
 
 namespace hashcut::cli {
 

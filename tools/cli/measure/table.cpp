@@ -1,12 +1,12 @@
-#include "measure/table.h"
+#include "tools/cli/measure/table.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "running/terminal.h"
-#include "syntax/command.h"
+#include "tools/cli/running/terminal.h"
+#include "tools/cli/syntax/command.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,7 +1,8 @@
-#include "running/json.h"
+#include "tools/cli/running/json.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace hashcut::cli {
 namespace {

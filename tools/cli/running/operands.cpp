@@ -1,12 +1,12 @@
-#include "running/operands.h"
+#include "tools/cli/running/operands.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <optional>
 
-#include "running/options.h"
-#include "running/terminal.h"
+#include "tools/cli/running/options.h"
+#include "tools/cli/running/terminal.h"
 
 namespace hashcut::cli {
 namespace {

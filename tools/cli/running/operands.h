@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "syntax/arguments.h"
+#include "tools/cli/syntax/arguments.h"
 
 namespace hashcut::cli {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "syntax/command.h"
+#include "tools/cli/syntax/command.h"
 
 namespace hashcut::cli::option {
 

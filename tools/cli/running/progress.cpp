@@ -1,13 +1,13 @@
-#include "running/progress.h"
+#include "tools/cli/running/progress.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "running/options.h"
+#include "core/base/text.h"
+#include "tools/cli/running/options.h"
 
 namespace hashcut::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <string>
 
-#include "running/terminal.h"
-#include "syntax/arguments.h"
+#include "tools/cli/running/terminal.h"
+#include "tools/cli/syntax/arguments.h"
 
 namespace hashcut::cli {
 

@@ -1,9 +1,10 @@
-#include "running/ranking.h"
+#include "tools/cli/running/ranking.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
+
+#include "core/base/text.h"
 
 namespace hashcut::cli {
 namespace {

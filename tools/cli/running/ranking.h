@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "running/terminal.h"
+#include "tools/cli/running/terminal.h"
 
 namespace hashcut::cli {
 

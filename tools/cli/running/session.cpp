@@ -1,12 +1,12 @@
-#include "running/session.h"
+#include "tools/cli/running/session.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "running/json.h"
-#include "running/settings.h"
+#include "core/base/text.h"
+#include "tools/cli/running/json.h"
+#include "tools/cli/running/settings.h"
 
 namespace hashcut::cli {
 namespace {

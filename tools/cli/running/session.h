@@ -3,13 +3,13 @@
 #include <hashcut/base/resources.h>
 #include <hashcut/base/statistics.h>
 #include <hashcut/emit/output.h>
-#include <hashcut/io/output_file.h>
 
 #include <optional>
 #include <string>
 
-#include "running/progress.h"
-#include "syntax/arguments.h"
+#include "core/io/output_file.h"
+#include "tools/cli/running/progress.h"
+#include "tools/cli/syntax/arguments.h"
 
 namespace hashcut::cli {
 

@@ -1,4 +1,4 @@
-#include "running/settings.h"
+#include "tools/cli/running/settings.h"
 
 #include <climits>
 

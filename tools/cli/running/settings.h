@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "running/options.h"
-#include "syntax/arguments.h"
+#include "tools/cli/running/options.h"
+#include "tools/cli/syntax/arguments.h"
 
 namespace hashcut::cli {
 

@@ -1,4 +1,4 @@
-#include "running/signals.h"
+#include "tools/cli/running/signals.h"
 
 #include <fcntl.h>
 #include <unistd.h>

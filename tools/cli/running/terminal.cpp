@@ -1,7 +1,6 @@
-#include "running/terminal.h"
+#include "tools/cli/running/terminal.h"
 
 #include <fmt/core.h>
-#include <hashcut/io/file.h>
 #include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -12,6 +11,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+
+#include "core/io/file.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,11 +1,11 @@
-#include "syntax/arguments.h"
+#include "tools/cli/syntax/arguments.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "syntax/lookup.h"
-#include "syntax/tokens.h"
+#include "tools/cli/syntax/lookup.h"
+#include "tools/cli/syntax/tokens.h"
 
 namespace hashcut::cli {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "syntax/command.h"
-#include "syntax/value.h"
+#include "tools/cli/syntax/command.h"
+#include "tools/cli/syntax/value.h"
 
 namespace hashcut::cli {
 

@@ -1,4 +1,4 @@
-#include "syntax/command.h"
+#include "tools/cli/syntax/command.h"
 
 #include <algorithm>
 

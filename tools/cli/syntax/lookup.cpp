@@ -1,13 +1,13 @@
-#include "syntax/lookup.h"
+#include "tools/cli/syntax/lookup.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "syntax/value.h"
+#include "core/base/text.h"
+#include "tools/cli/syntax/value.h"
 
 namespace hashcut::cli {
 namespace {

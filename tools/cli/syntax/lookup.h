@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "syntax/command.h"
+#include "tools/cli/syntax/command.h"
 
 namespace hashcut::cli {
 

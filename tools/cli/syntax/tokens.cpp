@@ -1,11 +1,11 @@
-#include "syntax/tokens.h"
-
-#include <fmt/core.h>
-#include <hashcut/base/text.h>
+#include "tools/cli/syntax/tokens.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include "core/base/text.h"
 
 namespace hashcut::cli {
 namespace {

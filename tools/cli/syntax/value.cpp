@@ -1,13 +1,14 @@
-#include "syntax/value.h"
+#include "tools/cli/syntax/value.h"
 
 #include <fmt/core.h>
-#include <hashcut/base/text.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
+
+#include "core/base/text.h"
 
 namespace hashcut::cli {
 namespace {

@@ -1,0 +1,46 @@
+#include "core/keys/parts.h"
+#include "core/parse/part_reader.h"
+
+namespace hashcut {
+namespace {
+
+// CloudFront separates by tabs, IIS by spaces, and others by spaces with CSV quoting.
+FieldSyntax w3c_syntax(std::string_view text) {
+  if (text.find('\t') != std::string_view::npos) return {FieldSyntax::Kind::separated, '\t'};
+  if (text.find('"') != std::string_view::npos) return {FieldSyntax::Kind::csv, ' '};
+  return {FieldSyntax::Kind::blanks};
+}
+
+class FieldReader : public PartReader {
+ public:
+  FieldReader(const RecordFormat& format, Scratch& scratch)
+      : first_part_(format.is(Selector::Kind::regex) ? format.key_parts : 0), scratch_(scratch) {}
+
+  void read(std::span<const std::string_view> records, const Layout& layout, Column* columns) override {
+    if (!layout.w3c) return read(records, layout.syntax, layout, columns, 0);
+    for (size_t i = 0; i < records.size(); ++i) read(records.subspan(i, 1), w3c_syntax(records[i]), layout, columns, i);
+  }
+
+ private:
+  void read(std::span<const std::string_view> records, FieldSyntax syntax, const Layout& layout, Column* columns,
+            size_t first_record) {
+    for (size_t part = first_part_; part < layout.fields.size(); ++part) {
+      const std::span fields(&columns[part][first_record], records.size());
+      select_fields(records, syntax, layout.fields[part], fields.data());
+      if (syntax.kind != FieldSyntax::Kind::csv || layout.fields[part] == 0) continue;
+      for (std::string_view& field : fields)
+        field = unquote_csv(field, [&](size_t size) { return scratch_.take(size); });
+    }
+  }
+
+  size_t first_part_;
+  Scratch& scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<PartReader> make_field_reader(const RecordFormat& format, Scratch& scratch) {
+  return std::make_unique<FieldReader>(format, scratch);
+}
+
+}  // namespace hashcut

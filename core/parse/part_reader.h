@@ -1,0 +1,32 @@
+// The interface behind which each record format lives.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+
+#include "core/base/entries.h"
+#include "core/parse/chunk.h"
+#include "core/parse/record_format.h"
+#include "core/parse/scratch.h"
+
+namespace hashcut {
+
+// One part of each record of a batch; see keys/parts.h for those that are missing.
+using Column = std::array<std::string_view, batch_capacity>;
+
+// One worker's.
+class PartReader {
+ public:
+  virtual ~PartReader() = default;
+
+  // Fills the columns, of which there is one for each of RecordFormat::parts, that this reader is responsible for.
+  virtual void read(std::span<const std::string_view> records, const Layout& layout, Column* columns) = 0;
+};
+
+// Fields and columns: every part but the groups of a regular expression.
+std::unique_ptr<PartReader> make_field_reader(const RecordFormat& format, Scratch& scratch);
+std::unique_ptr<PartReader> make_json_reader(const RecordFormat& format, const Plan& plan, Scratch& scratch);
+std::unique_ptr<PartReader> make_regex_reader(const RecordFormat& format, const Plan& plan);
+
+}  // namespace hashcut

@@ -1,0 +1,207 @@
+#include "core/project/key_maker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/keys/parts.h"
+#include "core/keys/quoting.h"
+
+namespace hashcut {
+
+KeyMaker::KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratch)
+    : format_(format), plan_(plan), scratch_(scratch) {}
+
+void KeyMaker::begin() {
+  numbers_.size = texts_.size = keyless_count_ = 0;
+  outcome_ = {};
+  unchanged_texts_ = nullptr;
+}
+
+void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, bool whole, size_t size) {
+  begin();
+  switch (format_.keys.type) {
+    case KeyType::text:
+      return make_texts({parts, size}, columns, whole);
+    case KeyType::integer:
+      return make_integers({parts, size});
+    case KeyType::address:
+      return make_addresses({parts, size}, whole);
+  }
+}
+
+void KeyMaker::make_keys(std::span<const Integer> integers) {
+  begin();
+  for (size_t i = 0; i < integers.size(); ++i) add_integer(integers[i], i);
+}
+
+void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole) {
+  const bool joined = format_.key_parts > 1, trimmed = format_.keys.trim, folded = format_.keys.fold_case;
+  const bool empty_is_key = format_.records.raw && format_.is(Selector::Kind::record);
+  if (!joined && !trimmed && !folded && !format_.has_counts() &&
+      (whole || std::ranges::none_of(parts, [](Bytes part) { return part.empty(); }))) {
+    unchanged_texts_ = parts.data();
+    return texts_.one_for_each_record(parts.size());
+  }
+  size_t size = 0;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    std::string_view key = joined ? join(columns, i) : trimmed ? trim_blanks(parts[i]) : parts[i];
+    if (key.empty() && (!empty_is_key || is_gap(key, Gap::broken))) [[unlikely]] {
+      lacks_key(key, i);
+      continue;
+    }
+    texts_.keys[size] = folded ? fold_case(key) : key;
+    texts_.records[size++] = static_cast<uint16_t>(i);
+  }
+  texts_.size = size;
+}
+
+// There is no key if a part is missing or all are empty.
+std::string_view KeyMaker::join(const Column* columns, size_t record) {
+  const auto write_parts = [&](auto append) {
+    for (size_t i = 0; i < format_.key_parts; ++i) {
+      const std::string_view part = format_.keys.trim ? trim_blanks(columns[i][record]) : columns[i][record];
+      if (i > 0) append("\t");
+      if (part.find('\t') == std::string_view::npos) {
+        append(part);
+      } else {
+        write_json_string(part, StrayBytes::keep, append);
+      }
+    }
+  };
+  for (size_t i = 0; i < format_.key_parts; ++i) {
+    const std::string_view part = columns[i][record];
+    if (is_gap(part, Gap::absent) || is_gap(part, Gap::broken) || is_gap(part, Gap::unmatched)) return part;
+  }
+  size_t size = 0;
+  write_parts([&](std::string_view piece) { size += piece.size(); });
+  if (size == format_.key_parts - 1) return gap_part(Gap::empty);
+  if (size > plan_.record_limit) throw TooLong{record, 0, "the key", &Plan::record_limit, size};
+  char* const key = scratch_.take(size);
+  char* end = key;
+  write_parts([&](std::string_view piece) { end += piece.copy(end, piece.size()); });
+  return {key, size};
+}
+
+std::string_view KeyMaker::fold_case(std::string_view text) {
+  // Steps of a fixed size become vector code, and leave few branches on the length.
+  constexpr size_t step = 32;
+  char* const folded = scratch_.take(text.size());
+  for (size_t offset = 0; offset < text.size(); offset += step) {
+    auto block = load<std::array<char, step>>(text.data() + offset);
+    for (char& byte : block) byte = to_lower(byte);
+    store(folded + offset, block);
+  }
+  return {folded, text.size()};
+}
+
+void KeyMaker::make_integers(std::span<const std::string_view> parts) {
+  uint64_t bits[batch_capacity], forms[batch_capacity];
+  if (parse_integers(parts, bits, forms)) {
+    for (size_t i = 0; i < parts.size(); ++i) numbers_.keys[i] = number_of({bits[i]});
+    return numbers_.one_for_each_record(parts.size());
+  }
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (forms[i] != unusual_integer) [[likely]] {
+      add_integer({bits[i], forms[i] == negative_integer}, i);
+    } else if (const auto parsed = parse_integer(parts[i])) {
+      add_integer(*parsed, i);
+    } else if (trim_blanks(parts[i]).empty()) {
+      lacks_key(parts[i], i);
+    } else {
+      is_invalid(i, "not an integer", fmt::format("{} is not an integer from -2^63 to 2^64-1", excerpt(parts[i])));
+    }
+  }
+}
+
+inline void KeyMaker::add_integer(Integer integer, size_t record) {
+  if (is_number(integer)) {
+    numbers_.add(number_of(integer), record);
+  } else {
+    texts_.add(put_key(typed_key_room(), integer), record);
+  }
+}
+
+void KeyMaker::complete(const std::string_view* weights, KeyBatch& batch) {
+  complete(weights, batch, numbers_, batch.numbers);
+  complete(weights, batch, texts_, batch.texts);
+  if (unchanged_texts_ != nullptr) batch.texts.keys = unchanged_texts_;
+  batch.keyless = {keyless_, keyless_count_};
+}
+
+template <typename Key>
+void KeyMaker::complete(const std::string_view* weights, const KeyBatch& batch, LaneBuffer<Key>& buffer,
+                        Lane<Key>& lane) {
+  if (weights != nullptr) {
+    for (size_t i = 0, size = std::exchange(buffer.size, 0); i < size; ++i) {
+      const auto weight = weigh(weights[buffer.records[i]], buffer.records[i]);
+      if (!weight) continue;
+      buffer.counts[buffer.size] = *weight;
+      buffer.add(buffer.keys[i], buffer.records[i]);
+    }
+  }
+  lane = {buffer.view(buffer.size, weights != nullptr, false), buffer.records};
+  if (batch.positions == nullptr) return;
+  lane.positions = buffer.size == batch.size ? batch.positions : buffer.positions;
+  if (buffer.size == batch.size) return;
+  for (size_t i = 0; i < buffer.size; ++i) buffer.positions[i] = batch.positions[buffer.records[i]];
+}
+
+std::optional<uint64_t> KeyMaker::weigh(std::string_view text, size_t record) {
+  const auto weight = parse_integer(text);
+  if (weight && !weight->negative) return weight->bits;
+  const char* what = format_.records.counted ? "count" : "weight";
+  if (weight) {
+    fail(record, fmt::format("the {} {} is negative, and counts cannot be", what, excerpt(text)));
+  } else if (trim_blanks(text) == "-") {
+    return 0;
+  } else if (trim_blanks(text).empty()) {
+    lacks_key(text, record, "no weight");
+  } else {
+    is_invalid(record, "not a whole number", fmt::format("the {} {} is not a whole number", what, excerpt(text)));
+  }
+  return std::nullopt;
+}
+
+void KeyMaker::lacks_key(std::string_view part, size_t record, const char* cause) {
+  if (is_gap(part, Gap::unmatched)) {
+    ++outcome_.unmatched;
+    keyless_[keyless_count_++] = static_cast<uint16_t>(record);
+    return;
+  }
+  if (is_gap(part, Gap::broken) && format_.records.counted && !format_.is(Selector::Kind::json)) {
+    return is_invalid(record, "not COUNT<TAB>KEY", "the record is not COUNT<TAB>KEY, which --counted reads");
+  }
+  if (is_gap(part, Gap::broken)) {
+    cause = "not a JSON object or array on one line, as `jq -c` writes it";
+  } else if (is_gap(part, Gap::absent) && format_.is(Selector::Kind::json)) {
+    cause = "the path, written like a.b.0, leads to no string, number or boolean";
+  } else if (cause == nullptr) {
+    cause = is_gap(part, Gap::absent) ? "the part is not there" : "the part is empty";
+  }
+  if (format_.records.invalid == Invalid::fail) {
+    fail(record, fmt::format("the record has no key ({}); without --invalid fail it is skipped", cause));
+  }
+  skip(record, cause);
+}
+
+void KeyMaker::is_invalid(size_t record, const char* cause, const std::string& message) {
+  if (format_.records.invalid != Invalid::skip) fail(record, message + "; --invalid skip leaves such records out");
+  skip(record, cause);
+}
+
+void KeyMaker::skip(size_t record, const char* cause) {
+  keyless_[keyless_count_++] = static_cast<uint16_t>(record);
+  if (outcome_.skipped++ > 0 && outcome_.first_skipped < record) return;
+  outcome_.first_skipped = record;
+  outcome_.skip_cause = cause;
+}
+
+void KeyMaker::fail(size_t record, const std::string& message) {
+  if (outcome_.failed && *outcome_.failed <= record) return;
+  outcome_.failed = record;
+  outcome_.failure = message;
+}
+
+}  // namespace hashcut
