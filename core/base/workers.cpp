@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 namespace hashcut {
 namespace {
@@ -34,14 +36,16 @@ class Arenas {
   std::multimap<unsigned, std::unique_ptr<tbb::task_arena>> idle_;
 };
 
-void run_in_arena(unsigned threads, unsigned count, const std::function<void(unsigned)>& work) {
+void run_in_arena(unsigned threads, const std::function<void(tbb::task_group_context&)>& run) {
   static auto& arenas = *new Arenas;  // never destroyed: oneTBB may be gone by then
   auto arena = arenas.take(threads);
   // Cancelling the caller's own oneTBB tasks must not drop workers silently.
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  arena->execute([&] { tbb::parallel_for(0U, count, work, tbb::simple_partitioner(), context); });
+  arena->execute([&] { run(context); });
   arenas.give_back(threads, std::move(arena));
 }
+
+unsigned threads_for(unsigned workers) { return workers > 1 ? std::min(workers, thread_limit()) : workers; }
 
 }  // namespace
 
@@ -55,9 +59,10 @@ void run_workers(unsigned count, const std::function<void(unsigned worker)>& wor
       if (!failed.test_and_set()) first_failure = std::current_exception();
     }
   };
-  const unsigned threads = count > 1 ? std::min(count, thread_limit()) : count;
+  const unsigned threads = threads_for(count);
   if (threads > 1) {
-    run_in_arena(threads, count, guarded);
+    run_in_arena(threads,
+                 [&](auto& context) { tbb::parallel_for(0U, count, guarded, tbb::simple_partitioner(), context); });
   } else {
     for (unsigned worker = 0; worker < count; ++worker) guarded(worker);
   }
@@ -74,6 +79,45 @@ void run_tasks(unsigned workers, size_t count, const std::function<void(unsigned
       throw;
     }
   });
+}
+
+void run_in_order(unsigned workers, const OrderedSteps& steps) {
+  const unsigned threads = threads_for(workers);
+  if (threads <= 1) {
+    for (; steps.claim(0); steps.complete(0)) steps.prepare(0);
+    return;
+  }
+  // A failure travels with its task to the last step, where the tasks are in order again.
+  std::vector<std::exception_ptr> failures(workers);
+  std::exception_ptr earliest;
+  std::atomic<bool> failing = false;
+  const auto attempt = [&](unsigned worker, const auto& step) {
+    try {
+      if (!failures[worker]) step(worker);
+    } catch (...) {
+      failures[worker] = std::current_exception();
+      failing = true;
+    }
+    return worker;
+  };
+  // Tasks end in order and at most `workers` are under way, so the worker that has waited longest is free.
+  size_t claimed = 0;
+  const auto claim = [&](tbb::flow_control& flow) {
+    const auto worker = static_cast<unsigned>(claimed++ % workers);
+    bool more = !failing;
+    if (more) attempt(worker, [&](unsigned) { more = steps.claim(worker); });
+    if (!more) flow.stop();
+    return worker;
+  };
+  const auto prepare = [&](unsigned worker) { return attempt(worker, steps.prepare); };
+  const auto complete = [&](unsigned worker) {
+    if (!earliest) earliest = failures[attempt(worker, steps.complete)];
+  };
+  const auto pipeline = tbb::make_filter<void, unsigned>(tbb::filter_mode::serial_in_order, claim) &
+                        tbb::make_filter<unsigned, unsigned>(tbb::filter_mode::parallel, prepare) &
+                        tbb::make_filter<unsigned, void>(tbb::filter_mode::serial_in_order, complete);
+  run_in_arena(threads, [&](auto& context) { tbb::parallel_pipeline(workers, pipeline, context); });
+  if (earliest) std::rethrow_exception(earliest);
 }
 
 unsigned thread_limit() {
