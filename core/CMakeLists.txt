@@ -9,7 +9,7 @@ hashcut_layer(core/parse USES memory keys LIBRARIES simdjson::simdjson PkgConfig
 hashcut_layer(core/project USES parse)
 hashcut_layer(core/read USES io project)
 hashcut_layer(core/scan USES read)
-hashcut_layer(core/sort USES emit spill LIBRARIES PkgConfig::highway_sort)
+hashcut_layer(core/sort USES emit sets spill LIBRARIES PkgConfig::highway_sort)
 hashcut_layer(core/group USES scan sets sort)
 hashcut_layer(core/arrange USES group)
 hashcut_layer(core/probe USES group)

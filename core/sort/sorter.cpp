@@ -60,6 +60,9 @@ class Sorter::Distribution {
     writers_.clear();
   }
 
+  // Nothing more can be put, and the pivot's memory is free for sorting.
+  void forget_splitters() { splitters_ = {}; }
+
  private:
   Splitters splitters_;
   Buckets buckets_;
@@ -99,19 +102,19 @@ void Sorter::sample_is_in(double share) {
 }
 
 // Moves the items of `bucket` to as many buckets as suit `bytes`.
-std::unique_ptr<Sorter::Distribution> Sorter::spread(Bucket& bucket, uint64_t bytes, bool skip_common_prefix) {
+std::unique_ptr<Sorter::Distribution> Sorter::spread(Bucket& bucket, uint64_t bytes, bool with_pivot) {
   const Plan& plan = runtime_.plan;
   const size_t count = std::clamp<uint64_t>(bytes / best_bucket_size, 4, plan.fan_out);
   std::unique_ptr<Distribution> parts;
   {
     BucketReader reader(runtime_);
-    const size_t depth = skip_common_prefix ? common_prefix(reader, bucket) : 0;
-    parts = std::make_unique<Distribution>(runtime_, Splitters(reader, bucket, depth, count));
+    parts = std::make_unique<Distribution>(runtime_, Splitters(reader, bucket, count, with_pivot));
   }
-  run_workers(plan.workers_with(bucket.longest), [&](unsigned worker) {
+  run_workers(plan.workers_with(2 * bucket.longest), [&](unsigned worker) {
     BucketReader(runtime_).drain(bucket, [&](std::string_view items) { parts->put(worker, items); });
   });
   parts->close();
+  if (with_pivot) parts->forget_splitters();
   return parts;
 }
 

@@ -75,7 +75,7 @@ class Sorter {
   struct Draining;
 
   void close();
-  std::unique_ptr<Distribution> spread(Bucket& bucket, uint64_t bytes, bool skip_common_prefix);
+  std::unique_ptr<Distribution> spread(Bucket& bucket, uint64_t bytes, bool with_pivot);
   void drain(Buckets& buckets, Draining& draining);
   void sort_each(Buckets& buckets, size_t first, size_t end, unsigned workers, Draining& draining);
 

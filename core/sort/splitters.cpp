@@ -2,26 +2,47 @@
 
 #include <algorithm>
 
+#include "core/sets/key_hash.h"
+
 namespace hashcut {
 namespace {
 
 constexpr size_t samples_per_bucket = 8;
 
-[[gnu::always_inline]] inline __uint128_t prefix_of(Bytes key, size_t depth) {
-  return __uint128_t{word_at(key, depth)} << 64 | word_at(key, depth + 8);
+[[gnu::always_inline]] inline __uint128_t prefix_of(Bytes window) {
+  return __uint128_t{word_at(window, 0)} << 64 | word_at(window, 8);
+}
+
+// The longer an item, the likelier its key is drawn.
+Buffer draw_key(BucketReader& reader, Bucket& bucket) {
+  uint64_t bytes_before = random_seed() / 2 % bucket.bytes;
+  Buffer key;
+  reader.peek(bucket, [&](std::string_view items) {
+    for_each_item(items, [&](const char* start, const SortItem& item) {
+      const size_t size = between(start, item.end()).size();
+      if (bytes_before < size) {
+        key = Buffer(item.key.size());
+        item.key.copy(key.data(), key.size());
+      }
+      bytes_before -= size;  // wraps around once the key is found
+    });
+  });
+  return key;
 }
 
 }  // namespace
 
-Splitters::Splitters(BucketReader& reader, Bucket& sample, size_t depth, size_t most_buckets) : depth_(depth) {
+Splitters::Splitters(BucketReader& reader, Bucket& sample, size_t most_buckets, bool with_pivot) {
+  if (with_pivot) pivot_ = draw_key(reader, sample);
   // Sampling by bytes makes buckets equal in bytes.
   const uint64_t stride = sample.bytes / (most_buckets * samples_per_bucket) + 1;
   uint64_t passed = stride;
   std::vector<std::string> samples;
+  char room[window_size + key_padding];
   reader.peek(sample, [&](std::string_view items) {
     for_each_item(items, [&](const char* start, const SortItem& item) {
       for (passed += between(start, item.end()).size(); passed >= stride; passed -= stride) {
-        samples.emplace_back(item.key.substr(depth, window_size));
+        samples.emplace_back(window_of(item.key, room));
       }
     });
   });
@@ -41,16 +62,27 @@ Splitters::Splitters(BucketReader& reader, Bucket& sample, size_t depth, size_t 
   same_prefix_end_.assign(prefixes_.size(), static_cast<uint32_t>(windows_.size()));
   for (size_t i = windows_.size(); i-- > 0;) {
     const std::string padded = windows_[i] + std::string(key_padding, '\0');
-    prefixes_[i] = prefix_of({padded.data(), windows_[i].size()}, 0);
+    prefixes_[i] = prefix_of({padded.data(), windows_[i].size()});
     same_prefix_end_[i] = prefixes_[i] == prefixes_[i + 1] ? same_prefix_end_[i + 1] : static_cast<uint32_t>(i + 1);
   }
+}
+
+inline Bytes Splitters::window_of(Bytes key, char* room) const {
+  if (!pivot_) return {key.data(), std::min(key.size(), window_size)};
+  const Bytes pivot(pivot_->data(), pivot_->size());
+  const size_t shared = common_prefix(key, pivot, 0, SIZE_MAX);
+  // Of the keys below the pivot, those that leave it sooner are smaller; of those above it, they are greater.
+  const uint64_t departure = key.substr(shared, 1) <= pivot.substr(shared, 1) ? shared : ~shared;
+  constexpr unsigned width = 5;
+  return between(room, put_padded(put_big_endian(room, departure, width), key.substr(shared, key_padding)));
 }
 
 void Splitters::classify(std::span<const Bytes> keys, uint32_t* buckets) const {
   std::fill_n(buckets, keys.size(), 0);
   if (windows_.empty()) return;
   __uint128_t wanted[batch_size];
-  for (size_t i = 0; i < keys.size(); ++i) wanted[i] = prefix_of(keys[i], depth_);
+  char room[window_size + key_padding];
+  for (size_t i = 0; i < keys.size(); ++i) wanted[i] = prefix_of(window_of(keys[i], room));
   // All binary searches take each step together, so none waits for its own last load.
   const __uint128_t* const prefixes = prefixes_.data();
   for (auto step = static_cast<uint32_t>(prefixes_.size() / 2); step > 0; step /= 2) {
@@ -60,24 +92,9 @@ void Splitters::classify(std::span<const Bytes> keys, uint32_t* buckets) const {
   for (size_t i = 0; i < keys.size(); ++i) {
     if (prefixes[buckets[i]] != wanted[i]) continue;
     const auto after = std::upper_bound(windows_.begin() + buckets[i], windows_.begin() + same_prefix_end_[buckets[i]],
-                                        keys[i].substr(depth_, window_size));
+                                        window_of(keys[i], room));
     buckets[i] = static_cast<uint32_t>(after - windows_.begin());
   }
-}
-
-size_t common_prefix(BucketReader& reader, Bucket& bucket) {
-  Buffer first;
-  size_t common = SIZE_MAX;
-  reader.peek(bucket, [&](std::string_view items) {
-    for_each_item(items, [&](const char* /*start*/, const SortItem& item) {
-      if (common == SIZE_MAX) {
-        first = Buffer(item.key.size());
-        item.key.copy(first.data(), item.key.size());
-      }
-      common = common_prefix({first.data(), first.size()}, item.key, 0, common);
-    });
-  });
-  return common;
 }
 
 }  // namespace hashcut

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,28 +12,32 @@ namespace hashcut {
 
 // The bounds between buckets of about equal size, from a sample of the keys. Only a window of each key counts, so
 // long keys take no memory here; keys that share a frequent window get a bucket of their own.
+//
+// A window is at first the start of the key. For a bucket that has to be cut again it is where the key departs from a
+// pivot, which is one of the keys, drawn at random: how far they agree, and what follows. Such windows sort as the keys
+// do, and the pivot's parts the smaller keys from the greater. So however long the starts that keys share, each round
+// does at least what a round of quicksort does.
 class Splitters {
  public:
   static constexpr size_t window_size = 96;
 
   // One bucket.
   Splitters() = default;
-  // Windows start at `depth`. If the keys of `sample` differ there, no bucket gets them all. `most_buckets` is at
-  // least 4.
-  Splitters(BucketReader& reader, Bucket& sample, size_t depth, size_t most_buckets);
+  // `most_buckets` is at least 4. With a pivot, which takes the memory of one key, no bucket gets all of `sample`.
+  Splitters(BucketReader& reader, Bucket& sample, size_t most_buckets, bool with_pivot);
 
   size_t buckets() const { return windows_.size() + 1; }
   // For at most batch_size padded keys.
   void classify(std::span<const Bytes> keys, uint32_t* buckets) const;
 
  private:
-  size_t depth_ = 0;
+  // `room` is padded, and holds a window.
+  Bytes window_of(Bytes key, char* room) const;
+
+  std::optional<Buffer> pivot_;
   std::vector<std::string> windows_;      // the least window of each bucket but the first
   std::vector<__uint128_t> prefixes_{0};  // of the windows, filled up to a power of two
   std::vector<uint32_t> same_prefix_end_{0};
 };
-
-// How many bytes all keys of the bucket have in common. It takes the memory of one more key.
-size_t common_prefix(BucketReader& reader, Bucket& bucket);
 
 }  // namespace hashcut

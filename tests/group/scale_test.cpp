@@ -1,4 +1,5 @@
 // The paths that only large inputs take: merging repeats during the scan, and cutting a bucket again.
+#include <hashcut/jobs/distinct.h>
 #include <hashcut/jobs/intersect.h>
 
 #include "tests/support/example.h"
@@ -84,10 +85,17 @@ TEST_F(CuttingAgain, KeepsEveryKeyAndItsOrder) {
   }
 }
 
-TEST_F(CuttingAgain, EndsForKeysThatAreEachOthersStart) {
-  std::string keys;
-  for (size_t step = 0; step < 4000; ++step) keys += std::string(step * 37 % 4000, 'a') + "b\n";
-  EXPECT_EQ(out("cat >in; hashcut distinct --order key -m 16M in | cmp - <(LC_ALL=C sort in)", keys), "");
+// A sorter that gets only a little further into such keys with each round needs over a hundred.
+TEST_F(CuttingAgain, TakesFewRoundsForKeysThatStartWithOneAnother) {
+  for (const std::string ending : {"", "A", "b"}) {
+    std::string keys;
+    for (size_t step = 0; step < 2000; ++step) keys += std::string(1 + step * 37 % 2000 * 10, 'a') + ending + "\n";
+    DistinctOptions options{.input = {{folder.write("in", keys)}}};
+    options.order = Order::key;
+    options.resources.memory = least_memory;
+    EXPECT_LT(distinct(options, Output::to_file(folder.path("out"))).recuts, 30);
+    EXPECT_EQ(out("cmp out <(LC_ALL=C sort in)"), "");
+  }
 }
 
 }  // namespace
