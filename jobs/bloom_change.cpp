@@ -26,6 +26,7 @@ class KeysForFilter {
   KeysForFilter(const BloomOptions& options, const KeyOptions& keys) : engine(options.resources) {
     refuse_weight(options.records);
     engine.add_operands({&options.input, 1}, options.records, keys);
+    engine.operand(0).use_stored_spelling();
     engine.needs().resident = true;
     engine.needs().fixed += OutputFile::memory_needed(options.filter);
     engine.start({}, Engine::Results::keys);
@@ -184,6 +185,7 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
              output);
   const Runtime runtime = job.engine().runtime();
   check_filter_fits(runtime.plan, header.shape);
+  job.engine().operand(0).use_stored_spelling();
   job.group(0, job.grouping());
   const auto results = job.arrangement();
   FilterQuestions<Bytes> questions(runtime, header.keys.type, counting, job.query().position_width);

@@ -62,6 +62,7 @@ Statistics bloom_query(const BloomQueryOptions& options, const Output& output) {
   Engine engine(options.resources);
   FilterReader reader(options.filter, options.resources.temp_dir);
   engine.add_operands({&options.input, 1}, options.records, remembered_keys(reader.header(), options));
+  engine.operand(0).use_stored_spelling();
   engine.needs().resident = true;
   engine.needs().copies_pipes = !engine.operand(0).files().all_regular();
   engine.start(output, Engine::Results::keys);

@@ -42,7 +42,7 @@ void Engine::start(const Output& output, Results results) {
   ResultStyle style{.counts = results == Results::counts};
   if (!operands_.empty()) {
     const RecordFormat& format = operands_[0].format();
-    style = {format.keys, style.counts, format.keys_may_break_lines(), format.terminator};
+    style = {format.keys, style.counts, format.key_origin(), format.terminator, format.key_parts > 1};
   }
   emitter_.emplace(output, style, plan_, monitor_);
 }

@@ -41,6 +41,7 @@ Statistics split_records(const SplitOptions& options) {
   refuse_weight(options.records);
   Engine engine(options.resources);
   engine.add_operands({&options.input, 1}, options.records, options.keys);
+  engine.operand(0).use_stored_spelling();
   engine.start({}, Engine::Results::keys);
   // Nothing is cut into buckets, so their pool is never touched.
   PartFiles files(options.directory, options.parts, engine.plan().pool_bytes());

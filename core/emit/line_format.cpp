@@ -35,7 +35,7 @@ void write_plain_line(std::string_view text, uint64_t count, const ResultStyle& 
     write_count(count, append);
     append("\t");
   }
-  if (style.may_break_lines && breaks_line(text, style.terminator)) {
+  if (style.quotes(text)) {
     write_json_string(text, StrayBytes::keep, append);
   } else {
     append(text);

@@ -11,10 +11,20 @@
 namespace hashcut {
 
 struct ResultStyle {
+  // Whether a text key is printed as a JSON string. Whole lines are printed as they are, except that `--counted` must
+  // get back every key from a count.
+  bool quotes(std::string_view text) const {
+    if (origin == KeyOrigin::cells) return needs_quotes(text, line_breaks(terminator));
+    if (origin == KeyOrigin::raw_counts && text.find(terminator) != std::string_view::npos) return true;
+    return counts && ((origin == KeyOrigin::lines && terminator == '\n' && text.ends_with('\r')) ||
+                      (text.starts_with('"') && is_quoted(text, line_breaks(terminator))));
+  }
+
   KeyOptions keys;
   bool counts = false;
-  bool may_break_lines = false;  // keys come from a format in which they can hold a line break
+  KeyOrigin origin = KeyOrigin::lines;
   char terminator = '\n';
+  bool joined = false;  // keys have several parts
 };
 
 void write_plain_line(std::string_view text, uint64_t count, const ResultStyle& style, const Append& append);

@@ -7,6 +7,16 @@
 
 namespace hashcut {
 
+namespace {
+
+unsigned part_for(Bytes key, const ResultStyle& style, unsigned parts) {
+  if (!style.joined || key.find("\\\\") == Bytes::npos) return part_of(key, parts);
+  std::string room(key.size(), '\0');
+  return part_of(stored_spelling(key, room.data()), parts);
+}
+
+}  // namespace
+
 ResultWriter::ResultWriter(Destination& destination, size_t buffer_size)
     : destination_(destination), buffer_(buffer_size), end_(buffer_.data()) {
   append_ = [this](std::string_view bytes) { append(bytes); };
@@ -48,8 +58,7 @@ void ResultWriter::write_each(const Entries<Key>& entries) {
     const Key key = entries.keys[i];
     Bytes text;
     if constexpr (std::is_same_v<Key, Bytes>) text = key;
-    if (plain && text.size() + 2 * longest_printed_key <= room() &&
-        (typed || !style.may_break_lines || !breaks_line(text, style.terminator))) {
+    if (plain && text.size() + 2 * longest_printed_key <= room() && (typed || !style.quotes(text))) {
       char* to = end_;
       if (style.counts) {
         to = print_unsigned(to, entries.count(i));
@@ -61,7 +70,7 @@ void ResultWriter::write_each(const Entries<Key>& entries) {
       continue;
     }
     if constexpr (std::is_same_v<Key, Number>) text = put_key(printed, key, style.keys.type);
-    const unsigned part = destination_.parts == 0 ? 0 : part_of(text, destination_.parts);
+    const unsigned part = destination_.parts == 0 ? 0 : part_for(text, style, destination_.parts);
     if (typed) text = between(printed, print_key(printed, key, style.keys));
     write_key(text, style.counts ? entries.count(i) : 0, part);
   }

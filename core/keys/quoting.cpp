@@ -69,4 +69,29 @@ std::optional<std::string_view> read_json_string(std::string_view text, char* to
   return same && text.empty() ? std::optional(std::string_view(to, size)) : std::nullopt;
 }
 
+bool is_quoted(std::string_view text, std::string_view specials) {
+  for (std::string content;
+       text.starts_with('"') && text.ends_with('"') && text.find('\\') != std::string_view::npos;) {
+    std::string room(text.size(), '\0');
+    const auto inner = read_json_string(text, room.data());
+    if (!inner) return false;
+    if (inner->find_first_of(specials) != std::string_view::npos) return true;
+    room.resize(inner->size());
+    text = content = std::move(room);
+  }
+  return false;
+}
+
+std::string_view stored_spelling(std::string_view key, char* to) {
+  size_t size = 0;
+  for (size_t start = 0; start <= key.size();) {
+    const std::string_view part = key.substr(start, key.find('\t', start) - start);
+    if (start > 0) to[size++] = '\t';
+    const auto inner = is_quoted(part, part_breaks) ? read_json_string(part, to + size) : std::nullopt;
+    size += inner && inner->find('\t') == std::string_view::npos ? inner->size() : part.copy(to + size, part.size());
+    start += part.size() + 1;
+  }
+  return {to, size};
+}
+
 }  // namespace hashcut

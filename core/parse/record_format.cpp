@@ -105,6 +105,11 @@ size_t RecordFormat::binary_width() const {
   return records.binary == Binary::u32 || records.binary == Binary::i32 ? 4 : 8;
 }
 
+KeyOrigin RecordFormat::key_origin() const {
+  if (csv || is(Selector::Kind::json) || (records.counted && !records.raw)) return KeyOrigin::cells;
+  return !records.raw ? KeyOrigin::lines : records.counted ? KeyOrigin::raw_counts : KeyOrigin::raw_lines;
+}
+
 bool RecordFormat::looks_inside_records() const {
   return !is(Selector::Kind::record) || keys.type == KeyType::address || named_columns;
 }

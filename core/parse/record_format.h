@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/keys/quoting.h"
+
 namespace hashcut {
 
 // The options for one operand, checked, with what follows from them.
@@ -24,7 +26,7 @@ struct RecordFormat {
   // In a W3C log, `#` lines are then headers and comments.
   bool looks_inside_records() const;
   size_t pattern_count() const { return is(Selector::Kind::regex) + match.has_value() + records.exclude.size(); }
-  bool keys_may_break_lines() const { return csv || is(Selector::Kind::json) || (records.counted && !records.raw); }
+  KeyOrigin key_origin() const;
 
   RecordOptions records;
   KeyOptions keys;
@@ -36,8 +38,9 @@ struct RecordFormat {
   std::vector<Part> parts;
   size_t key_parts = 0;
   bool named_columns = false;
-  bool csv = false;      // unless the file turns out to be a W3C log
-  bool is_list = false;  // the LIST of `filter`
+  bool csv = false;              // unless the file turns out to be a W3C log
+  bool stored_spelling = false;  // keys are only hashed, for a filter file or for `split`
+  bool is_list = false;          // the LIST of `filter`
 };
 
 // The type that the options imply.

@@ -10,8 +10,23 @@
 
 namespace hashcut {
 
+namespace {
+
+// Steps of a fixed size become vector code, and leave few branches on the length.
+std::string_view put_folded(char* to, std::string_view text) {
+  constexpr size_t step = 32;
+  for (size_t offset = 0; offset < text.size(); offset += step) {
+    auto block = load<std::array<char, step>>(text.data() + offset);
+    for (char& byte : block) byte = to_lower(byte);
+    store(to + offset, block);
+  }
+  return {to, text.size()};
+}
+
+}  // namespace
+
 KeyMaker::KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratch)
-    : format_(format), plan_(plan), scratch_(scratch) {}
+    : format_(format), plan_(plan), scratch_(scratch), joined_(format.key_parts) {}
 
 void KeyMaker::begin() {
   numbers_.size = texts_.size = keyless_count_ = 0;
@@ -51,7 +66,7 @@ void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column*
       lacks_key(key, i);
       continue;
     }
-    texts_.keys[size] = folded ? fold_case(key) : key;
+    texts_.keys[size] = folded && !joined ? fold_case(key) : key;
     texts_.records[size++] = static_cast<uint16_t>(i);
   }
   texts_.size = size;
@@ -59,21 +74,20 @@ void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column*
 
 // There is no key if a part is missing or all are empty.
 std::string_view KeyMaker::join(const Column* columns, size_t record) {
+  for (size_t i = 0; i < format_.key_parts; ++i) {
+    std::string_view part = columns[i][record];
+    if (is_gap(part, Gap::absent) || is_gap(part, Gap::broken) || is_gap(part, Gap::unmatched)) return part;
+    if (format_.keys.trim) part = trim_blanks(part);
+    // Folding can make `\T` an escape.
+    if (format_.keys.fold_case && part.starts_with('"')) part = fold_case(part);
+    joined_[i] = {part, format_.stored_spelling ? part.find('\t') != Bytes::npos : needs_quotes(part, part_breaks)};
+  }
   const auto write_parts = [&](auto append) {
     for (size_t i = 0; i < format_.key_parts; ++i) {
-      const std::string_view part = format_.keys.trim ? trim_blanks(columns[i][record]) : columns[i][record];
       if (i > 0) append("\t");
-      if (part.find('\t') == std::string_view::npos) {
-        append(part);
-      } else {
-        write_json_string(part, StrayBytes::keep, append);
-      }
+      joined_[i].quoted ? void(write_json_string(joined_[i].text, StrayBytes::keep, append)) : append(joined_[i].text);
     }
   };
-  for (size_t i = 0; i < format_.key_parts; ++i) {
-    const std::string_view part = columns[i][record];
-    if (is_gap(part, Gap::absent) || is_gap(part, Gap::broken) || is_gap(part, Gap::unmatched)) return part;
-  }
   size_t size = 0;
   write_parts([&](std::string_view piece) { size += piece.size(); });
   if (size == format_.key_parts - 1) return gap_part(Gap::empty);
@@ -81,20 +95,10 @@ std::string_view KeyMaker::join(const Column* columns, size_t record) {
   char* const key = scratch_.take(size);
   char* end = key;
   write_parts([&](std::string_view piece) { end += piece.copy(end, piece.size()); });
-  return {key, size};
+  return format_.keys.fold_case ? put_folded(key, {key, size}) : std::string_view(key, size);
 }
 
-std::string_view KeyMaker::fold_case(std::string_view text) {
-  // Steps of a fixed size become vector code, and leave few branches on the length.
-  constexpr size_t step = 32;
-  char* const folded = scratch_.take(text.size());
-  for (size_t offset = 0; offset < text.size(); offset += step) {
-    auto block = load<std::array<char, step>>(text.data() + offset);
-    for (char& byte : block) byte = to_lower(byte);
-    store(folded + offset, block);
-  }
-  return {folded, text.size()};
-}
+std::string_view KeyMaker::fold_case(std::string_view text) { return put_folded(scratch_.take(text.size()), text); }
 
 void KeyMaker::make_integers(std::span<const std::string_view> parts) {
   uint64_t bits[batch_capacity], forms[batch_capacity];

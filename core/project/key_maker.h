@@ -50,6 +50,11 @@ class KeyMaker {
     }
   };
 
+  struct JoinedPart {
+    std::string_view text;
+    bool quoted;
+  };
+
   void begin();
   void make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole);
   std::string_view join(const Column* columns, size_t record);
@@ -73,6 +78,7 @@ class KeyMaker {
   const RecordFormat& format_;
   const Plan& plan_;
   Scratch& scratch_;
+  std::vector<JoinedPart> joined_;
   LaneBuffer<Number> numbers_;
   LaneBuffer<Bytes> texts_;
   const Bytes* unchanged_texts_ = nullptr;  // the parts are the keys, and were not copied

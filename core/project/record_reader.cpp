@@ -156,9 +156,9 @@ void RecordReader::split_counts() {
     const size_t tab = bodies_[i].find('\t');
     counts[i] = bodies_[i].substr(0, tab);
     keys[i] = tab == std::string_view::npos ? gap_part(Gap::broken) : bodies_[i].substr(tab + 1);
-    if (format_.records.raw || !keys[i].starts_with('"') || keys[i].find('\\') == std::string_view::npos) continue;
-    const auto unquoted = read_json_string(keys[i], scratch_.take(keys[i].size()));
-    if (unquoted && breaks_line(*unquoted, format_.terminator)) keys[i] = *unquoted;
+    if (keys[i].starts_with('"') && is_quoted(keys[i], line_breaks(format_.terminator))) {
+      keys[i] = *read_json_string(keys[i], scratch_.take(keys[i].size()));
+    }
   }
 }
 

@@ -19,6 +19,8 @@ class Scanner {
   Scanner(const Scanner&) = delete;
 
   const RecordFormat& format() const { return format_; }
+  // For a job that only hashes its keys, as earlier releases did; see `stored_spelling`.
+  void use_stored_spelling() { format_.stored_spelling = true; }
   InputFiles& files() { return files_; }
   void add_needs(Needs& needs) const;
 
