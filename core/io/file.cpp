@@ -166,6 +166,21 @@ void File::write_at(std::string_view data, uint64_t offset) const {
   }
 }
 
+void File::write_at(std::span<iovec> parts, uint64_t offset) const {
+  while (!parts.empty()) {
+    size_t done = retry("write", POLLOUT, [&](System& calls) {
+      return calls.pwritev(descriptor_, parts.data(), static_cast<int>(parts.size()), static_cast<off_t>(offset));
+    });
+    offset += done;
+    for (; !parts.empty() && done >= parts[0].iov_len; parts = parts.subspan(1)) done -= parts[0].iov_len;
+    if (done > 0) parts[0] = {static_cast<char*>(parts[0].iov_base) + done, parts[0].iov_len - done};
+  }
+}
+
+void File::read_ahead(uint64_t offset, uint64_t size) const {
+  system_calls().fadvise(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size), POSIX_FADV_WILLNEED);
+}
+
 void File::reserve(uint64_t offset, uint64_t size) const {
   static_cast<void>(
       system_calls().fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(size)));

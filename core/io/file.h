@@ -2,9 +2,11 @@
 
 #include <hashcut/base/error.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -43,8 +45,11 @@ class File {
   size_t read_at(char* data, size_t size, uint64_t offset) const;
   void write(std::string_view data) const;
   void write_at(std::string_view data, uint64_t offset) const;
-  // Says that these bytes are going to be written. It is only advice, so it cannot fail.
+  // Writes the parts one after another, and spoils their list.
+  void write_at(std::span<iovec> parts, uint64_t offset) const;
+  // Say that these bytes are going to be written, or read. It is only advice, so it cannot fail.
   void reserve(uint64_t offset, uint64_t size) const;
+  void read_ahead(uint64_t offset, uint64_t size) const;
   struct stat status() const;
   void sync() const;
   // Reports what the destructor would have to ignore.

@@ -25,9 +25,15 @@ ssize_t System::write(int descriptor, const void* data, size_t size) { return ::
 ssize_t System::pwrite(int descriptor, const void* data, size_t size, off_t offset) {
   return ::pwrite(descriptor, data, size, offset);
 }
+ssize_t System::pwritev(int descriptor, const iovec* parts, int count, off_t offset) {
+  return ::pwritev(descriptor, parts, count, offset);
+}
 ssize_t System::getdents(int descriptor, void* data, size_t size) { return ::getdents64(descriptor, data, size); }
 int System::fallocate(int descriptor, int mode, off_t offset, off_t size) {
   return ::fallocate(descriptor, mode, offset, size);
+}
+int System::fadvise(int descriptor, off_t offset, off_t size, int advice) {
+  return ::posix_fadvise(descriptor, offset, size, advice);
 }
 int System::fsync(int descriptor) { return ::fsync(descriptor); }
 int System::fstat(int descriptor, struct stat* status) { return ::fstat(descriptor, status); }

@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 #include <sys/types.h>
+#include <sys/uio.h>
 
 #include <cstddef>
 
@@ -19,8 +20,10 @@ class System {
   virtual ssize_t pread(int descriptor, void* data, size_t size, off_t offset);
   virtual ssize_t write(int descriptor, const void* data, size_t size);
   virtual ssize_t pwrite(int descriptor, const void* data, size_t size, off_t offset);
+  virtual ssize_t pwritev(int descriptor, const iovec* parts, int count, off_t offset);
   virtual ssize_t getdents(int descriptor, void* data, size_t size);
   virtual int fallocate(int descriptor, int mode, off_t offset, off_t size);
+  virtual int fadvise(int descriptor, off_t offset, off_t size, int advice);  // returns the error
   virtual int fsync(int descriptor);
   virtual int fstat(int descriptor, struct stat* status);
   virtual int stat(const char* path, struct stat* status);

@@ -7,15 +7,20 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/bytes.h"
+
 namespace hashcut {
 namespace {
 
 constexpr uint64_t program_memory = 7 * mebibyte;     // code, libraries and small allocations
 constexpr uint64_t stream_memory = 320 * kibibyte;    // gzip and iconv state
 constexpr uint64_t worker_overhead = 256 * kibibyte;  // stack, batches, cursors and staging
-constexpr uint64_t bucket_overhead = 96;
+constexpr uint64_t cursor_bytes = 16;
+constexpr uint64_t splitter_bytes = 1536;  // a sorter's samples for one bucket
 constexpr uint64_t part_overhead = 8 * kibibyte;
 constexpr uint64_t largest_pool = 1024 * gibibyte;
+constexpr size_t usual_fan_out = 1024;  // the program's share covers the cursors and splitters of this many buckets
+constexpr size_t largest_fan_out = 16384;
 constexpr unsigned most_decoders = 8;  // with the spill files, this keeps a job under 32 descriptors
 
 // Ways to cut, best first. Spilling small pages is slow, and so is a bucket that outgrows the CPU's cache; but open
@@ -72,21 +77,51 @@ uint64_t plan_workers(const Needs& needs, uint64_t free, Plan& plan) {
   return above(free, plan.threads * worker + plan.decoders * (stream_memory + plan.chunk));
 }
 
-bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, Plan& plan) {
+// Returns whether the open pages leave enough of the pool.
+bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, size_t stage, Plan& plan) {
   const uint64_t input = needs.input_bytes.value_or(UINT64_MAX / 2);
   plan.page_size = cut.page_kib * kibibyte;
+  plan.stage = stage;
   plan.fan_out = std::clamp<uint64_t>(std::bit_ceil(input / (512 * kibibyte)), 8, cut.fan_out);
-  plan.recut_fan_out = std::max<size_t>(16, plan.fan_out / 4);
+  // Each worker cuts again by itself, on pages of its own.
+  const size_t recut_share = stage == 0 ? 4 : 2 * std::bit_ceil(plan.threads);
+  plan.recut_fan_out = std::max<size_t>(16, std::min(plan.fan_out, usual_fan_out) / recut_share);
   plan.range_bits = !needs.ranges ? 0 : input < 16 * mebibyte ? 24 : cut.range_bits;
 
   const size_t buckets = (needs.operands + 2) * 2 * (plan.fan_out + plan.range_count());
-  const uint64_t pool = above(free, buckets * bucket_overhead + plan.threads * plan.page_size);
+  const uint64_t stages = stage == 0 ? 0 : plan.open_buckets() * (stage + key_padding + cursor_bytes);
+  const uint64_t pool = above(free, buckets * Plan::bucket_bytes + above(plan.fan_out, usual_fan_out) * splitter_bytes +
+                                        plan.threads * (plan.page_size + stages));
   plan.pool_pages = std::min(pool, largest_pool) / plan.page_stride();
-  // A scan fills a page in each lane; so do two sorters later. Cutting again and reading come on top.
-  const size_t lanes = plan.fan_out + std::max(plan.range_count(), needs.two_cuts ? plan.fan_out : 0);
-  const size_t open_pages = plan.threads * (lanes + plan.recut_fan_out + 8);
-  plan.small_pool_pages = plan.threads * lanes;
+  // With stages, only rows as short as those of cutting again have a page for each worker.
+  plan.small_pool_pages =
+      stage == 0 ? plan.threads * plan.open_buckets() : plan.open_buckets() + plan.threads * plan.recut_fan_out;
+  // Cutting again and reading come on top.
+  const size_t open_pages = plan.small_pool_pages + plan.threads * (plan.recut_fan_out + 8);
   return static_cast<double>(open_pages) <= cut.pool_share * static_cast<double>(plan.pool_pages);
+}
+
+bool plan_cut(const Needs& needs, uint64_t free, const Cut& cut, Plan& plan) {
+  if (plan_buckets(needs, free, cut, 0, plan)) return true;
+  if (plan.threads <= 2) return false;
+  // A shared page is closed when the next stage does not fit, so larger stages would waste the disk.
+  for (size_t stage = cut.page_kib * kibibyte / 32; stage >= Plan::least_stage; stage -= 64) {
+    if (plan_buckets(needs, free, cut, stage, plan)) return true;
+  }
+  return false;
+}
+
+// More workers have smaller tables, so they need more buckets if large input is not to be cut twice.
+bool plan_wide_cut(const Needs& needs, uint64_t free, Plan& plan) {
+  const uint64_t input = needs.input_bytes.value_or(8 * needs.memory);
+  const uint64_t tables = 2 * (input / (plan.workspace / plan.threads));  // a table is about twice its keys
+  const size_t most = std::min(largest_fan_out, usual_fan_out / 4 * std::bit_ceil(plan.threads));
+  for (size_t fan_out = std::bit_ceil(std::min<uint64_t>(tables, most)); fan_out > usual_fan_out; fan_out /= 2) {
+    for (const Cut& cut : {Cut{32, fan_out, 22, 0.5}, Cut{16, fan_out, 22, 0.9}, Cut{8, fan_out, 22, 0.9}}) {
+      if (plan_cut(needs, free, cut, plan)) return true;
+    }
+  }
+  return false;
 }
 
 std::optional<Plan> try_plan(Needs needs) {
@@ -99,8 +134,9 @@ std::optional<Plan> try_plan(Needs needs) {
     Plan plan = shares;
     plan.threads = static_cast<unsigned>(threads);
     const uint64_t for_buckets = plan_workers(needs, free, plan);
+    if (plan_wide_cut(needs, for_buckets, plan)) return plan;
     for (const Cut& cut : cuts) {
-      if ((threads == 1 || cut.page_kib >= 8) && plan_buckets(needs, for_buckets, cut, plan)) return plan;
+      if ((threads == 1 || cut.page_kib >= 8) && plan_cut(needs, for_buckets, cut, plan)) return plan;
     }
   }
   if (!needs.ranges) return std::nullopt;

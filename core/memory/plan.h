@@ -4,6 +4,7 @@
 //     | program | fixed | decoders | resident | workers | workspace | page pool |
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -33,6 +34,9 @@ struct Needs {
 };
 
 struct Plan {
+  static constexpr size_t bucket_bytes = 192;  // what a bucket takes besides its pages
+  static constexpr size_t least_stage = 128;
+
   Needs needs;
   unsigned threads = 1;
 
@@ -57,12 +61,15 @@ struct Plan {
   size_t small_pool_pages = 0;  // the first round of pages is mostly untouched, so huge pages start after it
   size_t fan_out = 0;           // a power of two, as is the next
   size_t recut_fan_out = 0;
+  size_t stage = 0;  // what a worker gathers for a bucket before it copies that to a shared page; 0: pages are its own
   unsigned range_bits = 0;  // a range holds 2^range_bits numbers; 0: no bitmaps
 
   // Open pages fill at the same pace. Were they a power of two apart, they would all compete for the same cache sets.
   size_t page_stride() const { return page_size + 64; }
   uint64_t pool_bytes() const { return uint64_t{page_stride()} * pool_pages; }
   size_t range_count() const { return range_bits == 0 ? 0 : number_space >> range_bits; }
+  // The buckets that are filled at once: those of each lane during a scan, or of two sorters later.
+  size_t open_buckets() const { return fan_out + std::max(range_count(), needs.two_cuts ? fan_out : 0); }
   // How many workers the workspace holds if each needs `bytes`; at least one.
   unsigned workers_with(uint64_t bytes) const;
 };

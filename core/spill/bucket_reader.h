@@ -1,3 +1,4 @@
+// The way out of a bucket.
 #pragma once
 
 #include <hashcut/memory/buffer.h>
@@ -23,14 +24,13 @@ class BucketReader {
   void peek(Bucket& bucket, const Visit& visit);
 
  private:
-  template <typename Next>
-  std::string_view assemble(Page* page, Next next);
-  void release(Page* page);
+  void take(Page& page, bool advances, const Visit& visit);
 
   PageStore& store_;
   Monitor& monitor_;
   Buffer spare_;
   Buffer long_entry_;
+  size_t joined_ = 0;  // bytes of the long entry so far
 };
 
 }  // namespace hashcut

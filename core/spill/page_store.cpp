@@ -1,141 +1,230 @@
+// Moves pages between the free list, the buckets and the disk.
 #include "core/spill/page_store.h"
 
 #include <hashcut/base/error.h>
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 namespace hashcut {
+namespace {
+
+// Longer ones are no faster, and others may be waiting for the pages.
+constexpr size_t longest_extent = 512 * kibibyte;
+
+// Calls `work` without the lock, then `clean_up` with it, even if `work` throws.
+template <typename Work, typename CleanUp>
+void run_unlocked(std::unique_lock<std::mutex>& lock, Work work, CleanUp clean_up) {
+  std::exception_ptr failure;
+  lock.unlock();
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  clean_up(failure);
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+static_assert(sizeof(Bucket) <= Plan::bucket_bytes);
+
+Extent KnownExtents::push(Extent extent) { return std::exchange(ring[++top % ring.size()], extent); }
+
+Extent* KnownExtents::pop() {
+  // A place is also empty while another reader has its extent.
+  for (size_t tried = 0; tried < ring.size(); ++tried) {
+    if (Extent& place = ring[top-- % ring.size()]; place.pages > 0) return &place;
+  }
+  return nullptr;
+}
 
 PageStore::PageStore(const Plan& plan, std::string temp_dir, Monitor& monitor)
-    : page_size_(plan.page_size),
-      stride_(plan.page_stride()),
-      pool_pages_(plan.pool_pages),
+    : plan_(plan),
       pool_(plan.pool_bytes()),
       may_use_huge_pages_(plan.needs.input_bytes.value_or(0) >= 128 * mebibyte),
       disk_(std::move(temp_dir), plan.page_size, monitor) {
-  pool_.use_huge_pages(plan.small_pool_pages * stride_);
+  pool_.use_huge_pages(plan.small_pool_pages * plan.page_stride());
 }
 
 void PageStore::expect_many_pages() {
   if (may_use_huge_pages_ && may_use_huge_pages_.exchange(false)) pool_.use_huge_pages(0);
 }
 
-uint32_t PageStore::index_of(const Page* page) const {
-  return static_cast<uint32_t>(static_cast<size_t>(reinterpret_cast<const char*>(page) - pool_.data()) / stride_);
-}
-
-Page* PageStore::acquire(unsigned worker, Bucket& bucket) {
-  for (;; std::this_thread::yield()) {
-    Page* page = take_free();
-    if (page == nullptr) page = bucket.oldest != Page::none ? evict(worker, bucket) : evict_elsewhere(worker, bucket);
-    if (page == nullptr) continue;
-    *page = {};
-    return page;
-  }
-}
-
-Page* PageStore::take_free() {
-  const std::lock_guard lock(free_mutex_);
-  if (first_free_ == Page::none) return untouched_ < pool_pages_ ? page_at(untouched_++) : nullptr;
-  Page* page = page_at(first_free_);
-  first_free_ = page->older;
-  return page;
-}
-
-void PageStore::release(Page* page) {
-  const std::lock_guard lock(free_mutex_);
-  page->older = std::exchange(first_free_, index_of(page));
-}
-
-Page* PageStore::evict(unsigned worker, Bucket& bucket) {
-  Page* page = page_at(bucket.oldest);
-  page->next_slot = bucket.spilled;
-  // Whole blocks spare the kernel from reading a reused slot before it writes to it.
-  const size_t size = (sizeof(Page) + page->size + 4095) / 4096 * 4096;
-  bucket.spilled = disk_.write(worker, {reinterpret_cast<const char*>(page), size});
-  bucket.oldest = page->newer;
-  (page->newer == Page::none ? bucket.newest : page_at(page->newer)->older) = Page::none;
-  return page;
-}
-
-Page* PageStore::evict_elsewhere(unsigned worker, const Bucket& own) {
-  std::unique_lock owners_lock(owners_mutex_);
-  for (size_t visited = 0; visited <= owners_.size(); ++visited, ++owner_hand_, bucket_hand_ = 0) {
-    Buckets& owner = *owners_[owner_hand_ % owners_.size()];
-    // Buckets are read in ascending order, so the last are needed latest.
-    for (; bucket_hand_ < owner.size(); ++bucket_hand_) {
-      Bucket& bucket = owner[owner.size() - 1 - bucket_hand_];
-      if (&bucket == &own) continue;
-      const std::unique_lock lock(bucket.mutex, std::try_to_lock);
-      if (!lock || bucket.oldest == Page::none) continue;
-      ++bucket_hand_;
-      owners_lock.unlock();
-      return evict(worker, bucket);
+Page* PageStore::acquire(unsigned worker) {
+  void* memory = nullptr;
+  for (Lock lock(mutex_); memory == nullptr;) {
+    if (failure_) std::rethrow_exception(failure_);
+    if (!free_pages_.empty()) {
+      memory = &free_pages_.back();
+      free_pages_.pop_back();
+    } else if (touched_pages_ < plan_.pool_pages) {
+      memory = pool_.data() + touched_pages_++ * plan_.page_stride();
+    } else if (!spill_queue_.empty()) {
+      spill(worker, spill_queue_.front(), lock);
+    } else if (spills_and_peeks_ > 0) {
+      spill_or_peek_ended_.wait(lock);
+    } else {
+      throw Error("the job has run out of pages, which is a bug in hashcut; use a larger --memory or fewer --threads");
     }
   }
-  return nullptr;
+  return new (memory) Page;
 }
 
 void PageStore::push(Bucket& bucket, Page* page) {
-  const uint32_t index = index_of(page);
-  page->older = bucket.newest;
-  page->newer = Page::none;
-  (bucket.newest == Page::none ? bucket.oldest : page_at(bucket.newest)->newer) = index;
-  bucket.newest = index;
+  const Lock lock(mutex_);
+  bucket.pages_.push_back(*page);
   bucket.bytes += page->size;
   bucket.entries += page->entries;
+  requeue(bucket);
 }
 
-Page* PageStore::read(SpillSpace::Slot slot, Page* spare) const {
-  if (slot == SpillSpace::no_slot) return nullptr;
-  const size_t size = disk_.read(slot, reinterpret_cast<char*>(spare)).size();
-  if (size < sizeof(Page) || size < sizeof(Page) + spare->size) {
-    throw Error("a spill file has lost data; choose another --temp-dir");
+void PageStore::release(Page* page) {
+  const Lock lock(mutex_);
+  free_pages_.push_back(*page);
+}
+
+void PageStore::requeue(Bucket& bucket) {
+  if (bucket.pages_.empty() || bucket.is_spilling_ || bucket.peeks_ > 0) {
+    bucket.unlink();
+  } else if (!bucket.is_linked()) {
+    spill_queue_.push_back(bucket);
   }
-  return spare;
 }
 
-Page* PageStore::below(const Bucket& bucket, const Page* page, Page* spare) {
-  if (page == spare) return read(page->next_slot, spare);
-  const uint32_t index = page == nullptr ? bucket.newest : page->older;
-  return index != Page::none ? page_at(index) : read(bucket.spilled, spare);
-}
-
-Page* PageStore::pop(Bucket& bucket, Page* spare) {
-  Page* page = below(bucket, nullptr, spare);
-  if (page == nullptr) return nullptr;
-  if (page == spare) {
-    disk_.free(std::exchange(bucket.spilled, page->next_slot));
-  } else {
-    bucket.newest = page->older;
-    (page->older == Page::none ? bucket.oldest : page_at(page->older)->newer) = Page::none;
+void PageStore::spill(unsigned worker, Bucket& bucket, Lock& lock) {
+  std::array<Page*, SpillSpace::most_pages> pages;
+  size_t count = 0;
+  for (; !bucket.pages_.empty() && count < pages.size() && count * page_size() < longest_extent; ++count) {
+    pages[count] = &bucket.pages_.front();
+    bucket.pages_.pop_front();
   }
-  bucket.bytes -= page->size;
-  bucket.entries -= page->entries;
-  return page;
+  bucket.is_spilling_ = true;
+  requeue(bucket);
+  ++spills_and_peeks_;
+  const auto write_pages = [&] { write(worker, {pages.data(), count}, bucket.extents_); };
+  run_unlocked(lock, write_pages, [&](const std::exception_ptr& failure) {
+    if (!failure_) failure_ = failure;
+    for (Page* page : std::span(pages.data(), count)) free_pages_.push_back(*page);
+    bucket.is_spilling_ = false;
+    requeue(bucket);
+    --spills_and_peeks_;
+    spill_or_peek_ended_.notify_all();
+  });
 }
 
-Buckets::Buckets(PageStore& store, size_t count) : store_(store), buckets_(count) {
-  const std::lock_guard lock(store_.owners_mutex_);
-  store_.owners_.push_back(this);
-}
-
-// Slots that were never read are not used again; the files go with the store.
-Buckets::~Buckets() {
-  {
-    const std::lock_guard lock(store_.owners_mutex_);
-    std::erase(store_.owners_, this);
+// `pages` has the oldest first. An extent has the newest first, so that it is read forwards.
+void PageStore::write(unsigned worker, std::span<Page* const> pages, KnownExtents& extents) {
+  while (!pages.empty()) {
+    const Extent extent = disk_.allocate(worker, pages.size());
+    const size_t count = extent.pages;
+    pages[count - 1]->earlier = extents.push(extent);
+    std::array<iovec, SpillSpace::most_pages> parts;
+    for (size_t i = 0; i < count; ++i) parts[i] = {pages[count - 1 - i], page_size()};
+    disk_.write(extent, {parts.data(), count});
+    pages = pages.subspan(count);
   }
-  for (Bucket& bucket : buckets_) {
-    const std::lock_guard lock(bucket.mutex);
-    while (bucket.newest != Page::none) {
-      Page* page = store_.page_at(bucket.newest);
-      bucket.newest = page->older;
-      store_.release(page);
+}
+
+void PageStore::read_ahead(KnownExtents known) const {
+  while (Extent* place = known.pop()) disk_.read_ahead(std::exchange(*place, {}));
+}
+
+// Returns the extent that was forgotten for this one.
+Extent PageStore::read(Extent extent, Page* spare, const Visit& visit) const {
+  Extent earlier;
+  for (size_t index = 0; index < extent.pages; ++index) {
+    disk_.read(extent, index, spare);
+    if (index == 0) disk_.read_ahead(earlier = spare->earlier);
+    visit(*spare);
+  }
+  return earlier;
+}
+
+void PageStore::await_spill(const Bucket& bucket, Lock& lock) {
+  spill_or_peek_ended_.wait(lock, [&] { return !bucket.is_spilling_; });
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void PageStore::drain(Bucket& bucket, Page* spare, const Visit& visit) {
+  Lock lock(mutex_);
+  await_spill(bucket, lock);
+  const bool is_first = !std::exchange(bucket.is_draining_, true);
+  // The pieces of a long entry must all reach one reader.
+  if (!is_first && bucket.longest > 0) return;
+  if (const KnownExtents known = bucket.extents_; is_first) {
+    lock.unlock();
+    read_ahead(known);
+    lock.lock();
+  }
+  for (;;) {
+    await_spill(bucket, lock);
+    if (!bucket.pages_.empty()) {
+      Page& page = bucket.pages_.back();
+      bucket.pages_.pop_back();
+      requeue(bucket);
+      run_unlocked(
+          lock, [&] { visit(page); }, [&](const auto& /*failure*/) { free_pages_.push_back(page); });
+    } else if (Extent* place = bucket.extents_.pop()) {
+      const Extent extent = std::exchange(*place, {});
+      lock.unlock();
+      const Extent earlier = read(extent, spare, visit);
+      disk_.free(extent);
+      lock.lock();
+      *place = earlier;
+    } else {
+      break;
     }
   }
+  bucket.bytes = bucket.entries = 0;
+  bucket.is_draining_ = false;
+}
+
+void PageStore::peek(Bucket& bucket, Page* spare, const Visit& visit) {
+  Lock lock(mutex_);
+  await_spill(bucket, lock);
+  ++bucket.peeks_;
+  requeue(bucket);
+  ++spills_and_peeks_;
+  const auto read_pages = [&] {
+    KnownExtents known = bucket.extents_;
+    read_ahead(known);
+    std::for_each(bucket.pages_.rbegin(), bucket.pages_.rend(), std::cref(visit));
+    while (Extent* place = known.pop()) *place = read(*place, spare, visit);
+  };
+  run_unlocked(lock, read_pages, [&](const auto& /*failure*/) {
+    --bucket.peeks_;
+    requeue(bucket);
+    --spills_and_peeks_;
+    spill_or_peek_ended_.notify_all();
+  });
+}
+
+void PageStore::swap(Bucket& one, Bucket& other) {
+  Lock lock(mutex_);
+  spill_or_peek_ended_.wait(lock, [&] { return !one.is_spilling_ && !other.is_spilling_; });
+  std::swap(one.bytes, other.bytes);
+  std::swap(one.entries, other.entries);
+  std::swap(one.longest, other.longest);
+  std::swap(one.extents_, other.extents_);
+  one.pages_.swap(other.pages_);
+  requeue(one);
+  requeue(other);
+}
+
+// Extents that were never read are not used again; the files go with the store.
+void PageStore::discard(Bucket& bucket) {
+  Lock lock(mutex_);
+  spill_or_peek_ended_.wait(lock, [&] { return !bucket.is_spilling_; });
+  if (bucket.shared_page_ != nullptr) free_pages_.push_back(*bucket.shared_page_);
+  free_pages_.splice(free_pages_.end(), bucket.pages_);
+  requeue(bucket);
+}
+
+Buckets::~Buckets() {
+  for (Bucket& bucket : buckets_) store_.discard(bucket);
 }
 
 uint64_t Buckets::bytes() const {
@@ -154,17 +243,6 @@ uint64_t Buckets::longest() const {
   uint64_t longest = store_.capacity();
   for (const Bucket& bucket : buckets_) longest = std::max(longest, bucket.longest);
   return longest;
-}
-
-void Buckets::swap(size_t index, Bucket& other) {
-  Bucket& own = buckets_[index];
-  const std::scoped_lock lock(own.mutex, other.mutex);
-  std::swap(own.bytes, other.bytes);
-  std::swap(own.entries, other.entries);
-  std::swap(own.longest, other.longest);
-  std::swap(own.newest, other.newest);
-  std::swap(own.oldest, other.oldest);
-  std::swap(own.spilled, other.spilled);
 }
 
 }  // namespace hashcut

@@ -1,15 +1,21 @@
-// Buckets are stacks of pages. Pages stay in the pool while it lasts; after that, whoever needs a page sends the
-// oldest page of some bucket to disk. Spilled pages are chained through their headers, so a bucket of any size takes
-// the same few bytes of bookkeeping.
+// A bucket is a stack of pages. Pages stay in the pool while it lasts. After that, whoever needs a page takes the
+// bucket that has waited longest and writes its pages to disk together, as an extent.
 //
-//     newest -> page -> page -> oldest      spilled -> slot -> slot -> ...
-//               in the pool                            on disk
+//     top  page page page | extent extent ... extent | extent extent ...
+//          in the pool      known to the bucket        each known to the extent eight above it
+//
+// So a bucket of any size takes the same few bytes, and its reader always knows what to ask the disk for next.
 #pragma once
 
+#include <boost/intrusive/list.hpp>
 #include <hashcut/memory/buffer.h>
 
+#include <array>
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
+#include <exception>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -21,82 +27,111 @@
 
 namespace hashcut {
 
-struct Page {
-  static constexpr uint32_t none = UINT32_MAX;
+using ListLinks = boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>>;
+template <typename T>
+using LinkedList = boost::intrusive::list<T, boost::intrusive::constant_time_size<false>>;
 
-  SpillSpace::Slot next_slot;  // on disk
-  uint32_t older, newer;       // in the pool
-  uint32_t size;
-  uint32_t entries;
-  uint64_t rest;  // an entry larger than a page goes on for this many bytes in the pages below
+// Holds whole entries, or one piece of an entry that is larger than a page.
+struct Page : ListLinks {
+  Extent earlier;  // in the first page of an extent: the one that the bucket forgot for it
+  uint32_t size = 0;
+  uint32_t entries = 0;  // that start here
+  uint64_t rest = 0;     // of a long entry, in the pages below
 
   char* data() { return reinterpret_cast<char*>(this + 1); }
+  bool is_piece() const { return rest > 0 || entries == 0; }
 };
 
-struct Bucket {
-  // What it holds. Read these only while nobody writes to it.
+// The top of a stack of extents.
+struct KnownExtents {
+  std::array<Extent, 8> ring;
+  size_t top = 0;
+
+  // Returns the extent that has to be forgotten.
+  Extent push(Extent extent);
+  // The place of the top extent, or null. The caller replaces that with the one that was forgotten for it.
+  Extent* pop();
+};
+
+class Bucket : public ListLinks {
+ public:
+  // What it holds. Read these only while nobody writes to it or drains it.
   uint64_t bytes = 0;
   uint64_t entries = 0;
   uint64_t longest = 0;  // of the entries that are larger than a page
 
-  std::mutex mutex;
-  uint32_t newest = Page::none, oldest = Page::none;
-  SpillSpace::Slot spilled = SpillSpace::no_slot;
+ private:
+  friend class PageStore;
+  friend class BucketWriter;
+
+  // Under the store's mutex.
+  LinkedList<Page> pages_;  // oldest first
+  KnownExtents extents_;
+  uint32_t peeks_ = 0;
+  bool is_spilling_ = false;
+  bool is_draining_ = false;
+
+  std::mutex writers_mutex_;
+  Page* shared_page_ = nullptr;
 };
 
-class Buckets;
-
-// Owns the pool and the spill files of one job. Thread-safe; the caller holds the mutex of any bucket that it passes.
+// Owns the pool and the spill files of one job. Thread-safe. Its one mutex guards lists, and is never held during a
+// read, a write or a visit. Once a write has failed, whatever needs a page or reads a bucket throws the same error.
 class PageStore {
  public:
+  using Visit = std::function<void(Page& page)>;
+
   PageStore(const Plan& plan, std::string temp_dir, Monitor& monitor);
 
+  const Plan& plan() const { return plan_; }
+  size_t page_size() const { return plan_.page_size; }
   // The bytes of a page that entries may fill.
-  size_t capacity() const { return page_size_ - sizeof(Page) - key_padding; }
-  size_t page_size() const { return page_size_; }
+  size_t capacity() const { return page_size() - sizeof(Page) - key_padding; }
 
   // Says that the first round of pages is likely to fill, if the input is large.
   void expect_many_pages();
 
-  // An empty page that is to join `bucket`. The plan leaves enough closed pages for this to succeed.
-  Page* acquire(unsigned worker, Bucket& bucket);
+  // An empty page, to be pushed or released. It waits only for spills and peeks, which end by themselves, and throws
+  // if all pages are open, which the plan rules out.
+  Page* acquire(unsigned worker);
   void push(Bucket& bucket, Page* page);
-  // The newest page, or null. One from disk is read into `spare`; any other must be released.
-  Page* pop(Bucket& bucket, Page* spare);
   void release(Page* page);
 
-  // The page below `page`, or the newest if that is null, leaving the bucket as it is.
-  Page* below(const Bucket& bucket, const Page* page, Page* spare);
+  // Both go from the top down, and read spilled pages into `spare`. See BucketReader.
+  void drain(Bucket& bucket, Page* spare, const Visit& visit);
+  void peek(Bucket& bucket, Page* spare, const Visit& visit);
 
  private:
   friend class Buckets;
+  using Lock = std::unique_lock<std::mutex>;
 
-  Page* page_at(uint32_t index) const { return reinterpret_cast<Page*>(pool_.data() + index * stride_); }
-  uint32_t index_of(const Page* page) const;
-  Page* take_free();
-  Page* evict(unsigned worker, Bucket& bucket);
-  Page* evict_elsewhere(unsigned worker, const Bucket& own);
-  Page* read(SpillSpace::Slot slot, Page* spare) const;
+  void spill(unsigned worker, Bucket& bucket, Lock& lock);
+  void write(unsigned worker, std::span<Page* const> pages, KnownExtents& extents);
+  void read_ahead(KnownExtents known) const;
+  Extent read(Extent extent, Page* spare, const Visit& visit) const;
+  void await_spill(const Bucket& bucket, Lock& lock);
+  void requeue(Bucket& bucket);
+  void swap(Bucket& one, Bucket& other);
+  void discard(Bucket& bucket);
 
-  const size_t page_size_, stride_;
-  const size_t pool_pages_;
+  const Plan plan_;
   Buffer pool_;
   std::atomic<bool> may_use_huge_pages_;
   SpillSpace disk_;
 
-  std::mutex free_mutex_;
-  uint32_t first_free_ = Page::none;
-  uint32_t untouched_ = 0;
-
-  std::mutex owners_mutex_;
-  std::vector<Buckets*> owners_;
-  size_t owner_hand_ = 0, bucket_hand_ = 0;
+  std::mutex mutex_;
+  std::condition_variable spill_or_peek_ended_;
+  size_t spills_and_peeks_ = 0;
+  size_t touched_pages_ = 0;
+  LinkedList<Page> free_pages_;
+  LinkedList<Bucket> spill_queue_;  // the buckets that have pages in the pool and are free to spill them
+  std::exception_ptr failure_;
 };
 
 // A row of buckets whose pages the store may spill at any time.
 class Buckets {
  public:
-  Buckets(PageStore& store, size_t count);
+  Buckets(PageStore& store, size_t count) : store_(store), buckets_(count) {}
   ~Buckets();
 
   PageStore& store() const { return store_; }
@@ -109,14 +144,17 @@ class Buckets {
   uint64_t longest() const;
 
   // Exchanges contents with a bucket of another row.
-  void swap(size_t index, Bucket& other);
+  void swap(size_t index, Bucket& other) { store_.swap(buckets_[index], other); }
 
   // Bytes ever written, which may be read at any time.
   std::atomic<uint64_t> written = 0;
 
  private:
+  friend class BucketWriter;
+
   PageStore& store_;
   std::vector<Bucket> buckets_;
+  std::atomic<unsigned> sharing_writers_ = 0;
 };
 
 }  // namespace hashcut

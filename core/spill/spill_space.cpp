@@ -1,55 +1,98 @@
+// Finds room on disk: in a freed extent if there is one, else at the end of the worker's file.
 #include "core/spill/spill_space.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace hashcut {
+namespace {
+
+using FreeList = std::array<Extent, 512>;  // fills the smallest page
+
+// Finding disk blocks for each write by itself is a quarter of the cost of writing.
+constexpr uint64_t reserve_step = 4 * mebibyte;
+
+}  // namespace
 
 SpillSpace::SpillSpace(std::string directory, size_t page_size, Monitor& monitor)
     : directory_(std::move(directory)), page_size_(page_size), monitor_(monitor) {}
 
-SpillSpace::Slot SpillSpace::write(unsigned worker, std::string_view page) {
-  const Slot slot = allocate(worker);
-  file_of(slot).write_at(page, offset_of(slot));
-  return slot;
+Extent SpillSpace::allocate(unsigned worker, size_t pages) {
+  const Extent reused = reuse(pages);
+  return reused.pages > 0 ? reused : append(worker % most_files, pages);
 }
 
-std::string_view SpillSpace::read(Slot slot, char* page) const {
-  return {page, file_of(slot).read_at(page, page_size_, offset_of(slot))};
+Extent SpillSpace::reuse(size_t pages) {
+  std::unique_lock lock(free_mutex_);
+  if (free_.empty()) return {};
+  Extent extent = free_.back();
+  free_.pop_back();
+  if (extent.holds_free_list) {
+    lock.unlock();
+    FreeList list;
+    read_exactly(extent, 0, list.data(), sizeof list);
+    extent.holds_free_list = false;
+    lock.lock();
+    free_.insert(free_.end(), list.begin(), list.end());
+  }
+  if (extent.pages > pages) {
+    Extent& rest = free_.emplace_back(extent);
+    rest.first += pages;
+    rest.pages -= pages;
+    extent.pages = pages;
+  }
+  return extent;
 }
 
-void SpillSpace::free(Slot slot) {
-  const std::lock_guard lock(mutex_);
-  if (free_slots_.size() == slots_in_list) {
-    const std::string_view list(reinterpret_cast<const char*>(free_slots_.data()), slots_in_list * sizeof(Slot));
-    file_of(slot).write_at(list, offset_of(slot));
-    free_slots_.clear();
-  }
-  free_slots_.push_back(slot);
+Extent SpillSpace::append(size_t file, size_t pages) {
+  SpillFile& target = files_[file];
+  std::unique_lock lock(target.growing);
+  if (!target.file.is_open()) target.file = File::temporary(directory_);
+  const Extent extent{target.pages, pages, file};
+  target.pages += pages;
+  const uint64_t size = target.pages * page_size_, reserved = target.reserved_bytes;
+  if (size <= reserved) return extent;
+  const bool is_large = reserved >= 4 * reserve_step;
+  const uint64_t more = is_large ? std::max(reserve_step, size - reserved) : size - reserved;
+  target.reserved_bytes += more;
+  lock.unlock();
+  monitor_.temp_bytes += more;
+  if (is_large) target.file.reserve(reserved, more);
+  return extent;
 }
 
-SpillSpace::Slot SpillSpace::allocate(unsigned worker) {
-  const std::lock_guard lock(mutex_);
-  const Slot slot = free_slots_.back();
-  if (free_slots_.size() > 1) {
-    free_slots_.pop_back();
-    return slot;
+void SpillSpace::free(Extent extent) {
+  std::unique_lock lock(free_mutex_);
+  if (FreeList list; free_.size() >= 2 * list.size()) {
+    std::copy_n(free_.begin(), list.size(), list.begin());
+    free_.erase(free_.begin(), free_.begin() + list.size());
+    lock.unlock();
+    iovec bytes{list.data(), sizeof list};
+    write(extent, {&bytes, 1});
+    extent.holds_free_list = true;
+    lock.lock();
+    free_.insert(free_.begin(), extent);
+  } else {
+    free_.push_back(extent);
   }
-  if (slot != no_slot) {
-    std::vector<Slot> earlier(slots_in_list);
-    file_of(slot).read_at(reinterpret_cast<char*>(earlier.data()), slots_in_list * sizeof(Slot), offset_of(slot));
-    free_slots_ = std::move(earlier);
-    return slot;
+}
+
+void SpillSpace::write(Extent extent, std::span<iovec> pages) const {
+  files_[extent.file].file.write_at(pages, extent.first * page_size_);
+}
+
+void SpillSpace::read(Extent extent, size_t index, void* page) const {
+  read_exactly(extent, index * page_size_, page, page_size_);
+}
+
+void SpillSpace::read_exactly(Extent extent, uint64_t offset, void* data, size_t size) const {
+  if (files_[extent.file].file.read_at(static_cast<char*>(data), size, extent.first * page_size_ + offset) < size) {
+    throw Error("a spill file has lost data; choose another --temp-dir");
   }
-  const size_t file = worker % most_files;
-  if (!files_[file].is_open()) files_[file] = File::temporary(directory_);
-  // Finding disk blocks for each page by itself is a quarter of the cost of writing it.
-  if (const uint64_t size = slots_in_file_[file] * page_size_; size < 4 * reserve_step) {
-    monitor_.temp_bytes += page_size_;
-  } else if (size % reserve_step == 0) {
-    files_[file].reserve(size, reserve_step);
-    monitor_.temp_bytes += reserve_step;
-  }
-  return slots_in_file_[file]++ * most_files + file;
+}
+
+void SpillSpace::read_ahead(Extent extent) const {
+  if (extent.pages > 0) files_[extent.file].file.read_ahead(extent.first * page_size_, extent.pages * page_size_);
 }
 
 }  // namespace hashcut

@@ -1,10 +1,11 @@
+// The disk that pages spill to: page-sized slots in a few unnamed files, which are made on first use.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/base/monitor.h"
@@ -12,38 +13,51 @@
 
 namespace hashcut {
 
-// Page-sized slots in a few unnamed files, which are made on first use. Freed slots are used again, and their list
-// lives in the slots themselves, so memory does not grow with the disk. Thread-safe.
+// Slots that follow each other in a file.
+struct Extent {
+  uint64_t first : 52 = 0;
+  uint64_t pages : 8 = 0;
+  uint64_t file : 3 = 0;
+  uint64_t holds_free_list : 1 = 0;
+};
+
+// Freed extents are used again. Most of their list lives in the extents themselves, so memory does not grow with the
+// disk. Thread-safe.
 class SpillSpace {
  public:
-  using Slot = uint64_t;
-  static constexpr Slot no_slot = UINT64_MAX;
+  static constexpr size_t most_pages = 128;  // in an extent
 
   SpillSpace(std::string directory, size_t page_size, Monitor& monitor);
 
-  Slot write(unsigned worker, std::string_view page);
-  // Returns at least the bytes that were written.
-  std::string_view read(Slot slot, char* page) const;
-  void free(Slot slot);
+  // Room for at least one page, and at most `pages`.
+  Extent allocate(unsigned worker, size_t pages);
+  void free(Extent extent);
+
+  void write(Extent extent, std::span<iovec> pages) const;
+  void read(Extent extent, size_t index, void* page) const;
+  void read_ahead(Extent extent) const;
 
  private:
   // The kernel lets one thread write to a file at a time.
   static constexpr size_t most_files = 8;
-  static constexpr size_t slots_in_list = 512;
-  static constexpr uint64_t reserve_step = 4 << 20;
 
-  Slot allocate(unsigned worker);
-  const File& file_of(Slot slot) const { return files_[slot % most_files]; }
-  uint64_t offset_of(Slot slot) const { return slot / most_files * page_size_; }
+  struct SpillFile {
+    std::mutex growing;
+    File file;
+    uint64_t pages = 0;
+    uint64_t reserved_bytes = 0;
+  };
+
+  Extent reuse(size_t pages);
+  Extent append(size_t file, size_t pages);
+  void read_exactly(Extent extent, uint64_t offset, void* data, size_t size) const;
 
   const std::string directory_;
   const size_t page_size_;
   Monitor& monitor_;
-  std::mutex mutex_;
-  std::array<File, most_files> files_;
-  std::array<uint64_t, most_files> slots_in_file_{};
-  // The first element is the slot that holds the list before this one.
-  std::vector<Slot> free_slots_{no_slot};
+  std::array<SpillFile, most_files> files_;
+  std::mutex free_mutex_;
+  std::vector<Extent> free_;
 };
 
 }  // namespace hashcut

@@ -6,6 +6,7 @@
 
 #include <bit>
 
+#include "core/base/bytes.h"
 #include "tests/support/random.h"
 
 namespace hashcut::test {
@@ -23,6 +24,7 @@ Needs random_needs(Random& random) {
   }
   needs.decoder = mebibyte * random.pick({0, 0, 4, 136});
   needs.patterns = random.pick({0, 0, 1, 5});
+  needs.fixed = random.pick({0, 0, 100'000});
   needs.parts = random.pick({0, 1, 20});
   return needs;
 }
@@ -41,20 +43,54 @@ Plan plan_taking_advice(Needs needs) {
   }
 }
 
+// What a job takes if it uses all that the plan allows.
+uint64_t spent(const Plan& plan) {
+  const Needs& needs = plan.needs;
+  const uint64_t program = 7 * mebibyte, stack_and_batches = 256 * kibibyte, gzip_and_iconv = 320 * kibibyte;
+  const uint64_t reading = plan.pipe_memory + plan.decoders * (plan.codec_memory + gzip_and_iconv + plan.chunk);
+  const uint64_t parsing = plan.chunk * 5 / 2 + (needs.json ? 4 * plan.chunk : 0) + needs.parts * 8 * kibibyte +
+                           needs.patterns * 4 * plan.regex_memory;
+  const uint64_t stages = plan.stage == 0 ? 0 : plan.open_buckets() * (plan.stage + key_padding + 16);
+  const uint64_t cutting = plan.front_table * (needs.two_cuts ? 2 : 1) + stages + plan.page_size;
+  const uint64_t buckets = (needs.operands + 2) * 2 * (plan.fan_out + plan.range_count()) * Plan::bucket_bytes;
+  const uint64_t splitters = (std::max<size_t>(plan.fan_out, 1024) - 1024) * 1536;
+  return program + needs.fixed + plan.workspace + plan.resident + reading + buckets + splitters + plan.pool_bytes() +
+         plan.threads * (stack_and_batches + parsing + cutting + plan.output_buffer);
+}
+
 TEST(Plan, NeverSpendsMoreThanTheBudget) {
   Random random(1);
   for (uint64_t round = 0; round < effort(5000, 500'000); ++round) {
     const Needs needs = random_needs(random);
     const Plan plan = plan_taking_advice(needs);
-    const uint64_t program = 6 * mebibyte;
-    ASSERT_LE(program + plan.pool_bytes() + plan.workspace + plan.resident + plan.pipe_memory +
-                  plan.decoders * plan.codec_memory +
-                  plan.threads * (plan.chunk + plan.front_table + plan.output_buffer),
-              plan.needs.memory)
-        << round;
+    ASSERT_LE(spent(plan), plan.needs.memory) << round;
+    // The pool takes the rest, so a share that is missing above shows here.
+    ASSERT_LT(plan.needs.memory - spent(plan), plan.page_stride() + plan.decoders) << round;
     ASSERT_TRUE(plan.threads >= 1 && plan.threads <= needs.threads) << round;
     ASSERT_TRUE(std::has_single_bit(plan.fan_out) && std::has_single_bit(plan.recut_fan_out)) << round;
-    ASSERT_GT(plan.pool_pages, plan.threads * (plan.fan_out + plan.range_count())) << round;
+    ASSERT_TRUE(plan.stage == 0 || plan.stage >= Plan::least_stage) << round;
+    const size_t open_pages = plan.open_buckets() * (plan.stage == 0 ? plan.threads : 1);
+    ASSERT_GT(plan.pool_pages, open_pages + plan.threads * (plan.recut_fan_out + 2)) << round;
+  }
+}
+
+// The keys that all workers at once can count without cutting a bucket again: a table's worth for each bucket.
+uint64_t one_round(Needs needs, unsigned threads) {
+  needs.threads = threads;
+  const Plan plan = make_plan(needs);
+  EXPECT_EQ(plan.threads, threads);
+  return plan.fan_out * (plan.workspace / plan.threads);
+}
+
+TEST(Plan, ManyThreadsCutAtLeastHalfAsMuchInOneRoundAsTwo) {
+  const Needs text{.memory = gibibyte, .input_bytes = 100 * gibibyte, .operands = 2};
+  Needs integers = text;
+  integers.two_cuts = integers.ranges = true;
+  EXPECT_GE(one_round(text, 2), 128 * gibibyte);
+  for (unsigned threads = 3; threads <= 64; ++threads) {
+    EXPECT_GE(one_round(text, threads), one_round(text, 2) / 2) << threads;
+    // Two lanes share the stages.
+    EXPECT_GE(one_round(integers, threads), one_round(integers, 2) / (threads <= 32 ? 2 : 4)) << threads;
   }
 }
 
@@ -63,6 +99,7 @@ TEST(Plan, TheLeastBudgetIsEnoughForPlainAndGzipLines) {
   for (int round = 0; round < 1000; ++round) {
     Needs needs = random_needs(random);
     needs.memory = least_memory;
+    needs.fixed = 0;
     needs.decoder = 0;
     needs.json = false;
     needs.patterns = 0;

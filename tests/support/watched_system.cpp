@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <utility>
+#include <vector>
 
 namespace hashcut::test {
 
@@ -49,6 +50,13 @@ ssize_t WatchedSystem::write(int descriptor, const void* data, size_t size) {
 
 ssize_t WatchedSystem::pwrite(int descriptor, const void* data, size_t size, off_t offset) {
   return fails("pwrite", descriptor) ? -1 : System::pwrite(descriptor, data, part_of(size), offset);
+}
+
+ssize_t WatchedSystem::pwritev(int descriptor, const iovec* parts, int count, off_t offset) {
+  if (fails("pwrite", descriptor)) return -1;
+  std::vector<iovec> moved(parts, parts + part_of(count));
+  moved.back().iov_len = part_of(moved.back().iov_len);
+  return System::pwritev(descriptor, moved.data(), static_cast<int>(moved.size()), offset);
 }
 
 ssize_t WatchedSystem::getdents(int descriptor, void* data, size_t size) {

@@ -28,6 +28,7 @@ class WatchedSystem : public System {
   ssize_t pread(int descriptor, void* data, size_t size, off_t offset) override;
   ssize_t write(int descriptor, const void* data, size_t size) override;
   ssize_t pwrite(int descriptor, const void* data, size_t size, off_t offset) override;
+  ssize_t pwritev(int descriptor, const iovec* parts, int count, off_t offset) override;
   ssize_t getdents(int descriptor, void* data, size_t size) override;
   int fsync(int descriptor) override;
   int fstat(int descriptor, struct stat* status) override;
