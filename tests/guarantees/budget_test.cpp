@@ -18,16 +18,19 @@ class Budget : public Example {
 
   // Runs `hashcut COMMAND` under each of some budgets and thread counts. `COMMAND` may end in a pipeline.
   void expect_within(const std::string& command, const std::string& expected, int least_mebibytes = 16) {
-    const std::pair<int, int> settings[] = {{0, 64}, {24, 2}, {0, 1}, {3, 2}, {8, 4}, {48, 64}, {112, 8}};
-    for (size_t index = 0; index < effort(2, std::size(settings)); ++index) {
-      const int mebibytes = least_mebibytes + settings[index].first;
-      const std::string script =
-          fmt::format("job() {{ command time -q -f %M -o peak hashcut \"$@\" -m {}M -t {}; }}; rm -rf parts; job {}",
-                      mebibytes, settings[index].second, command);
-      EXPECT_THAT(out(script).substr(0, 1000), testing::ContainsRegex(expected)) << script;
-      EXPECT_LE(std::stoi(folder.read("peak")), mebibytes * 1024) << script;
-      ++runs;
+    const std::pair<int, int> settings[] = {{0, 64}, {24, 2}, {48, 64}, {0, 1}, {3, 2}, {8, 4}, {112, 8}};
+    for (size_t index = 0; index < effort(3, std::size(settings)); ++index) {
+      expect_run_within(command, expected, least_mebibytes + settings[index].first, settings[index].second);
     }
+  }
+
+  void expect_run_within(const std::string& command, const std::string& expected, int mebibytes, int threads) {
+    const std::string script =
+        fmt::format("job() {{ command time -q -f %M -o peak hashcut \"$@\" -m {}M -t {}; }}; rm -rf parts; job {}",
+                    mebibytes, threads, command);
+    EXPECT_THAT(out(script).substr(0, 1000), testing::ContainsRegex(expected)) << script;
+    EXPECT_LE(std::stoi(folder.read("peak")), mebibytes * 1024) << script;
+    ++runs;
   }
 
   void expect_every_command_within(const std::string& input, int records, int keys, int once) {
@@ -130,14 +133,24 @@ TEST_F(Budget, AFilterLargerThanTheBudget) {
 
 TEST_F(Budget, AnErrorNamesABudgetThatWorks) {
   out(R"(seq -f '{"k":%.0f}' 1500000 >in; zstd --long=25 <in >in.zst; xz --lzma2=preset=0,dict=24M <in >in.xz; bzip2 -1k in)");
-  for (const std::string input : {"in.zst", "in.xz", "in.bz2", "-j k in.xz", "-e '[0-9]+' in -o out.zst"}) {
-    const std::string command = "distinct --total " + input;
-    int mebibytes = 16;
-    if (out("hashcut " + command + " -m 16M").starts_with("status 1")) {
-      ASSERT_THAT(err, testing::ContainsRegex("--memory [0-9]+M"));
-      mebibytes = std::stoi(err.substr(err.rfind("--memory ") + 9));
-    }
-    expect_within(command, "^(1500000\n)?$", mebibytes);
+  for (const std::string input : {"in.zst", "in.xz", "in.bz2", "-j k in.xz", "-e '[0-9]+' in.zst"}) {
+    const std::string command = "distinct " + input + " -o out.zst";
+    ASSERT_THAT(out("hashcut " + command + " -m 16M"), testing::ContainsRegex("^status 1: .*--memory [0-9]+M"));
+    const int mebibytes = std::stoi(err.substr(err.rfind("--memory ") + 9));
+    expect_within(command + " && zstd -dc out.zst | wc -l && rm out.zst", "^1500000\n$", mebibytes);
+  }
+}
+
+// These are about the least budgets whose plans have 64 threads, and the input is enough to fill their pools.
+TEST_F(Budget, SixtyFourThreads) {
+  out("hashcut gen urls -n 3e6 --skew shuffled -o urls; hashcut gen ids -n 2e7 --skew shuffled -o ids");
+  for (const auto& [command, lines, mebibytes] : {std::tuple{"distinct urls", 3'000'000, 544},
+                                                  {"count <(cat urls)", 3'000'000, 896},
+                                                  {"intersect --rows urls urls", 3'000'000, 544},
+                                                  {"once --int --order key ids", 20'000'000, 544}}) {
+    expect_run_within(fmt::format("{} --stats-json stats | wc -l", command), fmt::format("^{}\n$", lines), mebibytes,
+                      64);
+    EXPECT_THAT(folder.read("stats"), testing::HasSubstr(R"("threads":64,)")) << command;
   }
 }
 

@@ -50,7 +50,7 @@ class Differential : public testing::TestWithParam<int> {
   }
 
   // More threads than this machine may have CPUs.
-  tbb::global_control threads{tbb::global_control::max_allowed_parallelism, 8};
+  tbb::global_control threads{tbb::global_control::max_allowed_parallelism, 64};
 };
 
 TEST_P(Differential, AFewRecords) { run_cases(effort(100, 2000), 0, 40); }
@@ -76,6 +76,24 @@ TEST_P(Spilling, GivesTheSameBytesAsMemory) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryCommand, Spilling, testing::ValuesIn(all_commands));
+
+class ManyThreads : public testing::TestWithParam<Command> {
+  tbb::global_control threads_{tbb::global_control::max_allowed_parallelism, 64};
+};
+
+// A pipe may be of any length, so it gets all the threads that the budget allows.
+TEST_P(ManyThreads, SixtyFourGiveTheSameBytes) {
+  Random random(static_cast<int>(GetParam()));
+  Recipe recipe{.shape = Shape::mixed, .draw = {.records = 200'000, .distinct = 300'000}};
+  recipe.job.keys.type = random.pick({KeyType::text, KeyType::integer, KeyType::address});
+  choose_command(GetParam(), recipe, random);
+  Trial trial(recipe, random);
+  trial.job.resources.memory = 2 * gibibyte;
+  trial.job.resources.threads = 64;
+  EXPECT_EQ(check(trial, true, false).threads, 64);
+}
+
+INSTANTIATE_TEST_SUITE_P(EveryCommand, ManyThreads, testing::ValuesIn(all_commands));
 
 }  // namespace
 }  // namespace hashcut::test

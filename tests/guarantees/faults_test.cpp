@@ -123,12 +123,37 @@ TEST_P(Faults, BloomAddRemoveAndMerge) {
   BloomBuildOptions empty{options, 0.01, 3 * recipe.draw.records, FilterLayout::counting};
   empty.input.paths = {"/dev/null"};
   bloom_build(empty);
-  check(trial, [&] { bloom_add_new({options}, Output()); });
   check(trial, [&] { bloom_add({options}); });
   check(trial, [&] { bloom_remove(options); });
   check(trial, [&] {
     bloom_merge({options.filter, {options.filter, options.filter}, false, false, options.resources});
   });
+}
+
+// The filter is stored before its new keys are printed, so a failure may leave it new, but only whole.
+TEST_P(Faults, BloomAddNew) {
+  recipe.job.command = Command::distinct;
+  const Trial trial(recipe, random);
+  const BloomOptions options = bloom_options(trial);
+  BloomBuildOptions empty{options, 0.01, recipe.draw.records};
+  empty.input.paths = {"/dev/null"};
+  bloom_build(empty);
+  const std::string old_filter = target.read("filter");
+  std::string new_filter;
+  int failures_after_storing = 0;
+  check(trial, [&] {
+    try {
+      bloom_add_new({options}, Output::to_file(target.path("out")));
+      if (new_filter.empty()) new_filter = target.read("filter");
+    } catch (const Error&) {
+      if (target.read("filter") != new_filter) throw;
+      ++failures_after_storing;
+      target.write("filter", old_filter);
+      throw;
+    }
+  });
+  EXPECT_EQ(trial.mistake_in(target.read("out")), "");
+  EXPECT_GT(failures_after_storing, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Input, Faults, testing::Bool(),
