@@ -2,13 +2,10 @@
 #include <fmt/format.h>
 #include <hashcut/jobs/bloom.h>
 
-#include <filesystem>
-
 #include "core/base/text.h"
 #include "core/filter_file/filter_lock.h"
 #include "core/filter_file/filter_reader.h"
 #include "core/filter_file/filter_writer.h"
-#include "core/io/atomic_file.h"
 #include "core/probe/filter_hashes.h"
 #include "core/probe/filter_questions.h"
 #include "jobs/key_job.h"
@@ -74,42 +71,49 @@ class FilterChange {
 
   FilterReader& reader() { return reader_; }
 
-  void commit(const Runtime& runtime, bool overfill, const std::function<void(FilterWindow&)>& change) {
+  // Puts the changed filter on the disk, but not yet in the old one's place.
+  void write(const Runtime& runtime, bool overfill, const std::function<void(FilterWindow&)>& change) {
     reader_.rewind();
-    FilterWriter writer(path_, reader_.header());
+    FilterWriter& writer = writer_.emplace(path_, reader_.header());
     const FilterFill fill = write_filter(runtime, reader_.header().shape, writer, [&](FilterWindow& window) {
       reader_.read(window.bytes());
       change(window);
     });
     if (!overfill) check_not_overfull(reader_.header(), fill, path_);
-    writer.commit();
+    writer.flush();
+  }
+
+  Statistics commit(Engine& engine, Statistics statistics) {
+    engine.commit(statistics, [&] { writer_->commit(); });
+    return statistics;
   }
 
  private:
   std::string path_;
   FilterLock lock_;
   FilterReader reader_;
+  std::optional<FilterWriter> writer_;
 };
 
+// It takes no lock, whose holder may be waiting for this very job to read the keys that it prints.
 FilterHeader header_to_change(const BloomOptions& options) {
   refuse_slice(options.records);
-  const FilterLock is_a_file(options.filter, FilterLock::Purpose::change, options.resources.cancel);
+  FilterLock::check_changeable(options.filter);
+  check_writable(options.filter);
   return FilterReader(options.filter, options.resources.temp_dir).header();
 }
 
-// Before what may be hours of reading.
 void check_destination(const std::string& path, const InputFiles& inputs) {
-  std::error_code ignored;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (!inputs[i].regular || !std::filesystem::equivalent(path, inputs[i].path, ignored)) continue;
+    if (!inputs[i].regular || !is_same_file(path, inputs[i].path)) continue;
     throw Error(fmt::format("{} is an input, and its keys cannot be got back from a filter; choose another name",
                             printable(path)));
   }
-  // Opening a FIFO twice would end its reader.
-  if (!std::filesystem::is_fifo(path, ignored)) const AtomicFile trial(path);
+  check_writable(path);
 }
 
-Statistics with_filter(Statistics statistics, const FilterHeader& header, uint64_t keys) {
+Statistics summarize(Engine& engine, const FilterHeader& header, uint64_t keys) {
+  Statistics statistics = engine.summarize("bloom");
   statistics.results = keys;
   statistics.bits_per_key = 8 * static_cast<double>(header.shape.bytes()) / static_cast<double>(header.capacity);
   statistics.predicted_fpr = header.shape.predicted_fpr(header.capacity);
@@ -120,6 +124,7 @@ Statistics with_filter(Statistics statistics, const FilterHeader& header, uint64
 
 Statistics bloom_build(const BloomBuildOptions& options) {
   if (options.capacity == 0) throw usage_error("--capacity must be at least 1");
+  check_output_name(options.filter);
   const FilterLayout layout =
       options.layout.value_or(options.fpr >= least_blocked_fpr ? FilterLayout::blocked : FilterLayout::classic);
   FilterHeader header{FilterShape::for_rate(layout, options.capacity.value_or(1), options.fpr), 0, options.fpr,
@@ -135,9 +140,11 @@ Statistics bloom_build(const BloomBuildOptions& options) {
   const FilterFill fill = write_filter(input.engine.runtime(), header.shape, writer,
                                        [&](FilterWindow& window) { hashes.insert_into(window); });
   if (options.capacity && !options.overfill) check_not_overfull(header, fill, options.filter);
+  writer.flush();
   const FilterLock lock(options.filter, FilterLock::Purpose::replace, options.resources.cancel);
-  writer.commit();
-  return with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+  Statistics statistics = summarize(input.engine, header, hashes.distinct());
+  input.engine.commit(statistics, [&] { writer.commit(); });
+  return statistics;
 }
 
 Statistics bloom_add(const BloomAddOptions& options) {
@@ -145,10 +152,9 @@ Statistics bloom_add(const BloomAddOptions& options) {
   KeysForFilter input(options, remembered_keys(header, options));
   check_filter_fits(input.engine.plan(), header.shape);
   FilterHashes& hashes = input.read(header.shape.layout);
-  FilterChange(options, header).commit(input.engine.runtime(), options.overfill, [&](FilterWindow& window) {
-    hashes.insert_into(window);
-  });
-  return with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+  FilterChange change(options, header);
+  change.write(input.engine.runtime(), options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });
+  return change.commit(input.engine, summarize(input.engine, header, hashes.distinct()));
 }
 
 Statistics bloom_remove(const BloomOptions& options) {
@@ -161,19 +167,22 @@ Statistics bloom_remove(const BloomOptions& options) {
   check_filter_fits(input.engine.plan(), header.shape);
   FilterHashes& hashes = input.read(header.shape.layout);
   uint64_t absent = 0;
-  FilterChange(options, header).commit(input.engine.runtime(), true, [&](FilterWindow& window) {
-    absent = hashes.remove_from(window);
-  });
-  Statistics statistics = with_filter(input.engine.finish("bloom"), header, hashes.distinct());
+  FilterChange change(options, header);
+  change.write(input.engine.runtime(), true, [&](FilterWindow& window) { absent = hashes.remove_from(window); });
+  Statistics statistics = summarize(input.engine, header, hashes.distinct());
   if (absent > 0)
     statistics.notes.push_back(fmt::format("{} of the records had a key that was not in the filter", absent));
-  return statistics;
+  return change.commit(input.engine, std::move(statistics));
 }
 
-// The distinct keys are asked of the filter as it was, so no new key can hide another.
+// The distinct keys are asked of the filter as it was, so no new key can hide another. The lock is held while
+// they are printed, or two jobs could print the same key.
 Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
   refuse_weight(options.records);
   const FilterHeader header = header_to_change(options);
+  if (is_same_file(output.path, options.filter)) {
+    throw usage_error(fmt::format("the new keys would overwrite {}; give -o another file", printable(options.filter)));
+  }
   const bool counting = header.shape.layout == FilterLayout::counting;
   KeyJob job({options.records, remembered_keys(header, options), options.resources},
              {.operands = {&options.input, 1},
@@ -190,8 +199,8 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
   const auto results = job.arrangement();
   FilterQuestions<Bytes> questions(runtime, header.keys.type, counting, job.query().position_width);
   job.grouping().reduce(questions);
+  FilterChange change(options, header);
   {
-    FilterChange change(options, header);
     FilterHashes hashes(runtime, header.keys.type, counting);
     questions.answer(
         change.reader().header().shape, [&](FilterWindow& window) { change.reader().read(window.bytes()); },
@@ -201,10 +210,20 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
           results->take(worker, absent.pick(entries, present, false));
         });
     hashes.close();
-    change.commit(runtime, options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });
+    change.write(runtime, options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });
   }
-  results->finish();
-  return job.engine().finish("bloom");
+  try {
+    results->finish();
+    job.engine().emitter().drain();
+    if (const OutputFile* file = job.engine().emitter().file()) file->await_reader();
+    return change.commit(job.engine(), job.engine().summarize("bloom"));
+  } catch (const Error& error) {
+    // Elsewhere it is no failure when the reader leaves.
+    if (error.kind() != Error::Kind::closed_pipe) throw;
+    throw Error(
+        fmt::format("the reader left before it had all the new keys, so {} is unchanged; let it read to the end",
+                    printable(options.filter)));
+  }
 }
 
 }  // namespace hashcut

@@ -3,6 +3,7 @@
 #include <hashcut/jobs/bloom.h>
 #include <hashcut/sets/filter_window.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "core/base/text.h"
@@ -57,6 +58,11 @@ FilterHeader common_header(FilterHeader first, const FilterHeader& other, const 
 
 Statistics bloom_merge(const BloomMergeOptions& options) {
   if (options.inputs.empty()) throw usage_error("merge needs the filters to merge");
+  // A filter that is changed in place keeps whatever name it has.
+  if (std::ranges::none_of(options.inputs, [&](const auto& input) { return is_same_file(input, options.filter); })) {
+    check_output_name(options.filter);
+  }
+  check_writable(options.filter);
   Engine engine(options.resources);
   engine.start({}, Engine::Results::keys);
   Monitor& monitor = engine.runtime().monitor;
@@ -84,9 +90,10 @@ Statistics bloom_merge(const BloomMergeOptions& options) {
   const FilterFill fill =
       combine(filters, options.intersect, monitor, [&](std::span<const char> piece) { writer.append(piece); });
   if (!options.overfill) check_not_overfull(header, fill, options.filter);
-  writer.commit();
-  Statistics statistics = engine.finish("bloom");
+  writer.flush();
+  Statistics statistics = engine.summarize("bloom");
   statistics.results = header.shape.estimated_keys(fill);
+  engine.commit(statistics, [&] { writer.commit(); });
   return statistics;
 }
 

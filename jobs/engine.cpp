@@ -1,7 +1,10 @@
 #include "jobs/engine.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/base/workers.h"
 #include "core/memory/machine.h"
 
@@ -28,6 +31,10 @@ void Engine::add_operand(RecordFormat format, const std::vector<std::string>& pa
   needs_.two_cuts |= format.keys.type != KeyType::text;
   operands_.emplace_back(std::move(format), paths, needs_.memory / 8).add_needs(needs_);
   needs_.operands = operands_.size();
+  if (needs_.fixed > needs_.memory / 4) {
+    throw Error(fmt::format("the lists of input files outgrew their {} at {}; raise --memory, or pipe the files in",
+                            format_size(needs_.memory / 4), operands_.back().files().name()));
+  }
 }
 
 void Engine::start(const Output& output, Results results) {
@@ -55,10 +62,10 @@ void Engine::prepare_to_read_twice(size_t operand) {
   operands_[operand].files().copy_pipes(plan_.pipe_memory, resources_.temp_dir, monitor_);
 }
 
-Statistics Engine::finish(const char* strategy) {
-  monitor_.advance(0);  // the last chance to cancel
+Statistics Engine::summarize(const char* strategy) {
   Statistics statistics;
-  statistics.results = emitter_->commit();
+  statistics.results = emitter_->drain();
+  if (OutputFile* output = emitter_->file()) output->flush();
   for (const Scanner& operand : operands_) operand.report(statistics);
   statistics.memory_bytes = needs_.memory;
   statistics.peak_memory_bytes = peak_resident_bytes();
@@ -68,6 +75,21 @@ Statistics Engine::finish(const char* strategy) {
   statistics.recuts = monitor_.recuts;
   statistics.folds = monitor_.folds;
   statistics.seconds = monitor_.seconds();
+  return statistics;
+}
+
+void Engine::commit(const Statistics& statistics, const std::function<void()>& commit_other) {
+  monitor_.advance(0);  // the last chance to cancel
+  if (resources_.before_commit) resources_.before_commit(statistics);
+  OutputFile* const output = emitter_->file();
+  if (output != nullptr && commit_other) output->place();
+  if (commit_other) commit_other();
+  if (output != nullptr) output->commit();
+}
+
+Statistics Engine::finish(const char* strategy) {
+  Statistics statistics = summarize(strategy);
+  commit(statistics);
   return statistics;
 }
 

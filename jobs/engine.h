@@ -33,6 +33,12 @@ class Engine {
   // Needs::copies_pipes must be set.
   void prepare_to_read_twice(size_t operand);
 
+  // Writes the last results, and says what the job did.
+  Statistics summarize(const char* strategy);
+  // Puts the output file in place, together with the filter or directory that `commit_other` does that for, which must
+  // be flushed by now. Nothing that can fail may follow.
+  void commit(const Statistics& statistics, const std::function<void()>& commit_other = {});
+  // Both of these.
   Statistics finish(const char* strategy);
 
  private:

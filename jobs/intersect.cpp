@@ -61,9 +61,10 @@ Statistics intersect_approximately(const ApproximateOptions& options, const Outp
   filters.finish();
   job.print();
 
-  Statistics statistics = engine.finish("bloom");
+  Statistics statistics = engine.summarize("bloom");
   statistics.bits_per_key = bits_per_key;
   statistics.predicted_fpr = predicted_fpr;
+  engine.commit(statistics);
   return statistics;
 }
 

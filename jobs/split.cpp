@@ -37,6 +37,14 @@ void announce(const SplitOptions& options, const PartFiles& files) {
   if (options.on_staging) options.on_staging(files.staging_path());
 }
 
+Statistics finish(Engine& engine, PartFiles& files, const char* strategy) {
+  engine.emitter().drain();
+  files.flush();
+  Statistics statistics = engine.summarize(strategy);
+  engine.commit(statistics, [&] { files.commit(); });
+  return statistics;
+}
+
 Statistics split_records(const SplitOptions& options) {
   refuse_weight(options.records);
   Engine engine(options.resources);
@@ -51,8 +59,7 @@ Statistics split_records(const SplitOptions& options) {
     for (unsigned each = 0; each < options.parts; ++each) files.append(each, record.text);
   });
   Router(engine.emitter(), options.parts).run(engine.runtime(), engine.operand(0), true);
-  files.commit();
-  return engine.finish("stream");
+  return finish(engine, files, "stream");
 }
 
 Statistics split_counts(const SplitOptions& options) {
@@ -64,9 +71,9 @@ Statistics split_counts(const SplitOptions& options) {
     write_plain_line(result.text, result.count, emitter.style(),
                      [&](std::string_view piece) { files.append(part, piece); });
   });
-  Statistics statistics = job.run();
-  files.commit();
-  return statistics;
+  job.group(0, job.grouping());
+  job.print();
+  return finish(job.engine(), files, job.grouping().strategy());
 }
 
 }  // namespace
@@ -75,6 +82,7 @@ Statistics split(const SplitOptions& options) {
   if (options.parts < 1 || options.parts > most_parts)
     throw usage_error(fmt::format("split makes 1 to {} parts", most_parts));
   if (options.directory.empty()) throw usage_error("split needs a directory for its parts");
+  check_output_name(options.directory, Content::directory);
   return options.counts ? split_counts(options) : split_records(options);
 }
 

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "core/base/text.h"
+#include "core/io/atomic_file.h"
 #include "core/parse/record_format.h"
 
 namespace hashcut {
@@ -36,6 +39,17 @@ void check_not_overfull(const FilterHeader& header, const FilterFill& fill, cons
       fmt::format("{} would hold about {} keys with a capacity of {}, and its error rate would be {:.2g} instead "
                   "of {:g}; build it with a larger --capacity, or accept that with --overfill",
                   printable(path), header.shape.estimated_keys(fill), header.capacity, rate, header.fpr));
+}
+
+void check_writable(const std::string& path) {
+  std::error_code ignored;
+  // Opening a FIFO twice would end its reader.
+  if (!std::filesystem::is_fifo(path, ignored)) const AtomicFile trial(path);
+}
+
+bool is_same_file(const std::string& path, const std::string& other) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(path, other, ignored);
 }
 
 }  // namespace hashcut

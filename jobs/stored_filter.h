@@ -14,4 +14,9 @@ KeyOptions remembered_keys(const FilterHeader& header, const BloomOptions& optio
 // Throws if that fill takes the filter past twice its promised rate.
 void check_not_overfull(const FilterHeader& header, const FilterFill& fill, const std::string& path);
 
+// Throws if no filter could be written to `path`. For use before what may be hours of reading.
+void check_writable(const std::string& path);
+
+bool is_same_file(const std::string& path, const std::string& other);
+
 }  // namespace hashcut

@@ -9,6 +9,7 @@ Emitter::Emitter(const Output& output, const ResultStyle& style, const Plan& pla
   if (output.callback) {
     destination_.receive = [&output](const Result& result, unsigned /*part*/) { output.callback(result); };
   } else if (!output.path.empty()) {
+    check_output_name(output.path);
     destination_.file = &file_.emplace(output.path);
   } else if (output.descriptor >= 0) {
     destination_.file = &file_.emplace(output.descriptor);
@@ -22,13 +23,12 @@ void Emitter::route(unsigned parts, Destination::Receiver receive) {
   destination_.receive = std::move(receive);
 }
 
-uint64_t Emitter::commit() {
+uint64_t Emitter::drain() {
   uint64_t results = 0;
   writers_.for_each([&](ResultWriter& writer) {
     writer.set_turn(nullptr);
     results += writer.results();
   });
-  if (file_) file_->commit();
   return results;
 }
 

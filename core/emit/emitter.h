@@ -29,8 +29,10 @@ class Emitter {
   // Sends every result to `receive` instead, with the part of `split` that it belongs to.
   void route(unsigned parts, Destination::Receiver receive);
 
-  // Makes an output file appear, and returns the number of results.
-  uint64_t commit();
+  // Writes what the writers still hold, and returns the number of results.
+  uint64_t drain();
+  // Null if the results go to a callback, or nowhere.
+  OutputFile* file() { return file_ ? &*file_ : nullptr; }
 
  private:
   std::optional<OutputFile> file_;

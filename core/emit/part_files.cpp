@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/io/atomic_file.h"
 #include "core/io/file.h"
 #include "core/io/system.h"
 
@@ -33,6 +34,7 @@ PartFiles::PartFiles(const std::string& directory, unsigned parts, uint64_t memo
     throw Error(
         fmt::format("{} exists and is not an empty directory; remove it or choose another", printable(directory)));
   }
+  if (fs::exists(old)) check_replaceable(target, directory);
   directory_ = target;
   const std::string staging = target.parent_path() / fmt::format(".hashcut-parts-{:08x}", std::random_device()());
   const auto mode = static_cast<mode_t>(fs::exists(old) ? old.permissions() | fs::perms::owner_all : fs::perms::all);
@@ -62,10 +64,13 @@ void PartFiles::write(unsigned part, std::string_view more, bool last) {
   file.close();
 }
 
-void PartFiles::commit() {
+void PartFiles::flush() {
   for (unsigned part = 0; part < sizes_.size(); ++part) write(part, {}, true);
   for (unsigned part = 0; part < sizes_.size(); ++part) File::open(path_of(part), O_WRONLY).sync();
   File::open(staging_, O_RDONLY | O_DIRECTORY).sync();
+}
+
+void PartFiles::commit() {
   if (system_calls().rename(staging_.c_str(), directory_.c_str()) != 0)
     throw file_error("create", printable(directory_));
   staging_.clear();

@@ -20,6 +20,9 @@ class PartFiles {
 
   const std::string& staging_path() const { return staging_; }
   void append(unsigned part, std::string_view bytes);
+  // Puts the parts on the disk.
+  void flush();
+  // After `flush`.
   void commit();
 
  private:

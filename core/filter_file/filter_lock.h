@@ -19,6 +19,9 @@ class FilterLock {
   // Waits for the present holder, or until `cancel` is set.
   FilterLock(const std::string& path, Purpose purpose, const std::atomic<bool>* cancel = nullptr);
 
+  // Throws what the constructor would for a change, but does not wait.
+  static void check_changeable(const std::string& path);
+
  private:
   File file_;
 };

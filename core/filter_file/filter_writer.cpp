@@ -15,9 +15,16 @@ void FilterWriter::append(std::span<const char> piece) {
   output_.write({piece.data(), piece.size()});
 }
 
-void FilterWriter::commit() {
+void FilterWriter::flush() {
+  if (flushed_) return;
   if (missing_ != 0) throw usage_error("the filter's body is shorter than its shape");
   output_.write(checksum_.bytes());
+  output_.flush();
+  flushed_ = true;
+}
+
+void FilterWriter::commit() {
+  flush();
   output_.commit();
 }
 

@@ -18,13 +18,16 @@ class FilterWriter {
 
   // The next bytes of the body.
   void append(std::span<const char> piece);
-  // The whole body must have been appended. Hold a FilterLock across this call.
+  // Puts the file on the disk. The whole body must have been appended.
+  void flush();
+  // Flushes if that is still to do. Hold a FilterLock across this call.
   void commit();
 
  private:
   OutputFile output_;
   uint64_t missing_;
   Checksum checksum_;
+  bool flushed_ = false;
 };
 
 }  // namespace hashcut

@@ -1,6 +1,7 @@
 #include "core/io/atomic_file.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,7 +9,9 @@
 #include <charconv>
 #include <climits>
 #include <optional>
+#include <utility>
 
+#include "core/base/text.h"
 #include "core/io/system.h"
 
 namespace hashcut {
@@ -68,7 +71,34 @@ void sync_directory(const std::string& path) {
   if (directory.is_open()) system_calls().fsync(directory.descriptor());
 }
 
+// The kernel allows O_NOATIME to just those who may act as the file's owner.
+bool acts_as_owner(const std::string& path) {
+  const File file(open(path.c_str(), O_RDONLY | O_NOATIME | O_CLOEXEC), path);
+  return file.is_open();
+}
+
 }  // namespace
+
+void check_replaceable(const std::string& target, const std::string& name) {
+  struct statx file {};
+  struct statx directory {};
+  if (statx(AT_FDCWD, target.c_str(), 0, STATX_BASIC_STATS, &file) != 0 ||
+      statx(AT_FDCWD, directory_of(target).c_str(), 0, STATX_BASIC_STATS, &directory) != 0) {
+    return;
+  }
+  const auto refuse_if = [&](bool holds, std::string_view cause) {
+    if (!holds) return;
+    throw Error(fmt::format(
+        "cannot replace {} in one step: {}; {}", printable(name), cause,
+        S_ISDIR(file.stx_mode) ? "name a new directory inside it" : "write elsewhere, and copy that onto it"));
+  };
+  refuse_if((file.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0, "it is a mount point");
+  refuse_if(((file.stx_attributes | directory.stx_attributes) & STATX_ATTR_APPEND) != 0,
+            "it or its directory is append-only");
+  refuse_if((directory.stx_mode & S_ISVTX) != 0 && directory.stx_uid != geteuid() && file.stx_uid != geteuid() &&
+                !acts_as_owner(target),
+            "it is another user's, in a sticky directory");
+}
 
 // Delegating makes the destructor run if the body throws.
 AtomicFile::AtomicFile(const std::string& path) : AtomicFile() {
@@ -87,7 +117,10 @@ AtomicFile::AtomicFile(const std::string& path) : AtomicFile() {
   }
   // Renaming would get past a file's write protection.
   if (exists && system_calls().access(target.c_str(), W_OK) != 0) throw file_error("write", path);
-  const int descriptor = create_unnamed(directory_of(target), exists ? 0600 : 0666, hidden_path_);
+  if (exists) check_replaceable(target, path);
+  // An unnamed file gets its name through /proc.
+  const auto create = access("/proc/self/fd", F_OK) == 0 ? create_unnamed : create_hidden;
+  const int descriptor = create(directory_of(target), exists ? 0600 : 0666, hidden_path_);
   if (descriptor < 0) throw file_error("create", path, "its directory must exist, be writable and have space");
   file_ = File(descriptor, path);
   target_ = target;
@@ -95,33 +128,53 @@ AtomicFile::AtomicFile(const std::string& path) : AtomicFile() {
 }
 
 AtomicFile::~AtomicFile() {
-  if (!hidden_path_.empty()) system_calls().unlink(hidden_path_.c_str());
+  System& calls = system_calls();
+  if (step_ == Step::created) calls.unlink(target_.c_str());
+  if (step_ == Step::exchanged && calls.exchange(hidden_path_.c_str(), target_.c_str()) != 0) return;
+  if (!hidden_path_.empty()) calls.unlink(hidden_path_.c_str());
 }
 
+void AtomicFile::flush() {
+  if (step_ != Step::open) return;
+  target_.empty() ? file_.close() : file_.sync();
+  step_ = target_.empty() ? Step::done : Step::flushed;
+}
+
+void AtomicFile::place() { move_to_target(true); }
+
 void AtomicFile::commit() {
-  if (target_.empty()) {
-    file_.close();
-    return;
-  }
-  file_.sync();
-  publish();
+  move_to_target(false);
+  if (target_.empty()) return;
+  if (std::exchange(step_, Step::done) == Step::exchanged) system_calls().unlink(hidden_path_.c_str());
+  hidden_path_.clear();
   sync_directory(directory_of(target_));
   file_ = File();
 }
 
-void AtomicFile::publish() {
+void AtomicFile::move_to_target(bool keep_old) {
+  flush();
+  if (step_ != Step::flushed) return;
   System& calls = system_calls();
   if (hidden_path_.empty()) {
     const std::string source = file_.descriptor_path();
-    if (calls.link(source.c_str(), target_.c_str()) == 0) return;
+    if (calls.link(source.c_str(), target_.c_str()) == 0) {
+      step_ = Step::created;
+      return;
+    }
     if (errno != EEXIST) throw file_error("create", file_.name());
     // Linux cannot link over a file, so the new one has a hidden name between two calls.
     std::string hidden_path = hidden_path_in(directory_of(target_));
     if (calls.link(source.c_str(), hidden_path.c_str()) != 0) throw file_error("replace", file_.name());
     hidden_path_ = std::move(hidden_path);
   }
+  if (keep_old && calls.exchange(hidden_path_.c_str(), target_.c_str()) == 0) {
+    step_ = Step::exchanged;
+    return;
+  }
+  const bool is_new = keep_old && errno == ENOENT;
   if (calls.rename(hidden_path_.c_str(), target_.c_str()) != 0) throw file_error("replace", file_.name());
   hidden_path_.clear();
+  step_ = is_new ? Step::created : Step::done;
 }
 
 }  // namespace hashcut

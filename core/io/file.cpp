@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -67,13 +68,17 @@ std::string hidden_path_in(const std::string& directory) {
   return fmt::format("{}/.hashcut-{:08x}{:08x}", directory, random(), random());
 }
 
-int create_unnamed(const std::string& directory, mode_t mode, std::string& hidden_path) {
-  int descriptor = open_retrying(directory, O_TMPFILE | O_RDWR, mode);
-  if (descriptor >= 0 || (errno != EOPNOTSUPP && errno != EISDIR && errno != EINVAL)) return descriptor;
+int create_hidden(const std::string& directory, mode_t mode, std::string& hidden_path) {
   std::string path = hidden_path_in(directory);
-  descriptor = open_retrying(path, O_CREAT | O_EXCL | O_RDWR, mode);
+  const int descriptor = open_retrying(path, O_CREAT | O_EXCL | O_RDWR, mode);
   if (descriptor >= 0) hidden_path = std::move(path);
   return descriptor;
+}
+
+int create_unnamed(const std::string& directory, mode_t mode, std::string& hidden_path) {
+  const int descriptor = open_retrying(directory, O_TMPFILE | O_RDWR, mode);
+  if (descriptor >= 0 || (errno != EOPNOTSUPP && errno != EISDIR && errno != EINVAL)) return descriptor;
+  return create_hidden(directory, mode, hidden_path);
 }
 
 File::File(int descriptor, std::string name, std::string advice)
@@ -184,6 +189,22 @@ void File::read_ahead(uint64_t offset, uint64_t size) const {
 void File::reserve(uint64_t offset, uint64_t size) const {
   static_cast<void>(
       system_calls().fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(size)));
+}
+
+// The wait has an end, because some programs read only after the writer has exited.
+void File::await_reader() const {
+  constexpr int most_milliseconds = 2000;
+  if (!S_ISFIFO(status().st_mode)) return;
+  pollfd events{descriptor_, 0, 0};
+  for (int waited = 0; waited < most_milliseconds; ++waited) {
+    int unread = 0;
+    if (ioctl(descriptor_, FIONREAD, &unread) != 0 || unread == 0) return;
+    if ((events.revents & POLLERR) != 0) {
+      errno = EPIPE;
+      throw file_error("write", name_);
+    }
+    poll(&events, 1, 1);
+  }
 }
 
 struct stat File::status() const {

@@ -15,8 +15,10 @@ namespace hashcut {
 // "cannot VERB NAME: reason", from errno, with advice where the reason has a usual remedy.
 Error file_error(std::string_view verb, std::string_view name, std::string_view advice = {});
 
-// Creates a file in `directory` with no name, or where the file system cannot do that, with a hidden one that is
-// put in `hidden_path`. Returns its descriptor, or -1 with errno set.
+// Creates a file in `directory` with a hidden name that is put in `hidden_path`. Returns its descriptor, or -1 with
+// errno set.
+int create_hidden(const std::string& directory, mode_t mode, std::string& hidden_path);
+// The same with no name, where the file system can do that.
 int create_unnamed(const std::string& directory, mode_t mode, std::string& hidden_path);
 
 // A path in `directory` that nobody else will choose.
@@ -50,6 +52,8 @@ class File {
   // Say that these bytes are going to be written, or read. It is only advice, so it cannot fail.
   void reserve(uint64_t offset, uint64_t size) const;
   void read_ahead(uint64_t offset, uint64_t size) const;
+  // For a pipe: gives its reader a moment to take what was written, and throws if the reader leaves instead.
+  void await_reader() const;
   struct stat status() const;
   void sync() const;
   // Reports what the destructor would have to ignore.

@@ -7,6 +7,11 @@
 
 namespace hashcut {
 
+// Throws a usage error if the name promises another format than the one that goes there: x.xz, x.tar.gz, a plot's
+// x.png.
+enum class Content { results, plot, directory };
+void check_output_name(std::string_view path, Content content = Content::results);
+
 // A stream of results: an AtomicFile, compressed if its name ends in .gz or .zst, or a descriptor that is already
 // open. It does no buffering of its own. Not thread-safe.
 class OutputFile {
@@ -19,7 +24,11 @@ class OutputFile {
   static uint64_t memory_needed(std::string_view path);
 
   void write(std::string_view data);
-  // Makes the file appear. Without this call, what was at the path stays.
+  // As for File. Call it before `flush`.
+  void await_reader() const;
+  // As for AtomicFile. Without `commit`, what was at the path stays.
+  void flush();
+  void place();
   void commit();
   bool is_terminal() const;
 

@@ -44,6 +44,9 @@ int System::fchown(int descriptor, uid_t owner, gid_t group) { return ::fchown(d
 int System::flock(int descriptor, int operation) { return ::flock(descriptor, operation); }
 int System::link(const char* from, const char* to) { return ::linkat(AT_FDCWD, from, AT_FDCWD, to, AT_SYMLINK_FOLLOW); }
 int System::rename(const char* from, const char* to) { return ::rename(from, to); }
+int System::exchange(const char* one, const char* other) {
+  return ::renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE);
+}
 int System::unlink(const char* path) { return ::unlink(path); }
 ssize_t System::readlink(const char* path, char* target, size_t size) { return ::readlink(path, target, size); }
 int System::mkdir(const char* path, mode_t mode) { return ::mkdir(path, mode); }

@@ -33,6 +33,7 @@ class System {
   virtual int flock(int descriptor, int operation);
   virtual int link(const char* from, const char* to);  // follows `from`
   virtual int rename(const char* from, const char* to);
+  virtual int exchange(const char* one, const char* other);  // renameat2 with RENAME_EXCHANGE
   virtual int unlink(const char* path);
   virtual ssize_t readlink(const char* path, char* target, size_t size);
   virtual int mkdir(const char* path, mode_t mode);

@@ -123,6 +123,11 @@ TEST_F(Budget, ManyFiles) {
   expect_within("distinct --total logs", "^5000\n");
 }
 
+TEST_F(Budget, ManyOperandsOfManyFiles) {
+  out("mkdir logs; seq 4500 | split -l 1 -a 5 - logs/a-long-name-such-as-log-shippers-give-to-each-minute-of-a-log-");
+  expect_within("intersect --total $(printf 'logs %.0s' {1..64})", "^status 1: .*lists of input files.*--memory");
+}
+
 TEST_F(Budget, AFilterLargerThanTheBudget) {
   out("seq 100000 >in");
   expect_within("bloom build --capacity 50000000 -o filter in", "^$");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hashcut/base/statistics.h>
+
 #include <atomic>
 #include <cstdint>
 #include <functional>
@@ -33,6 +35,9 @@ struct Resources {
   const std::atomic<bool>* cancel = nullptr;
   // Called from the job's threads, one at a time: when a phase starts, and then about ten times a second.
   std::function<void(const Progress&)> on_progress;
+  // Called once, on the caller's thread, when the results are written but no file has been replaced yet. If it throws,
+  // the job fails and none is. Notes may still be missing from the statistics.
+  std::function<void(const Statistics&)> before_commit;
 };
 
 }  // namespace hashcut

@@ -31,7 +31,7 @@ struct BloomAddOptions : BloomOptions {
 
 Statistics bloom_add(const BloomAddOptions& options);
 
-// Also gives the keys that were not there, in input order, once they are safely stored.
+// First gives the keys that were not there, in input order. If they cannot all be given, none is stored.
 Statistics bloom_add_new(const BloomAddOptions& options, const Output& output);
 
 // Undoes one insertion per record, in a counting filter.

@@ -7,6 +7,7 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/measure/classics.h"
 #include "tools/cli/measure/plot.h"
+#include "tools/cli/measure/plot_file.h"
 #include "tools/cli/measure/sweep.h"
 #include "tools/cli/measure/table.h"
 #include "tools/cli/running/json.h"
@@ -109,16 +110,17 @@ void run(const Arguments& arguments) {
   Sweep sweep = read_sweep(arguments);
   double size = read_scale(arguments);
   bool json = wants_json(arguments);
-  std::optional<OutputFile> plot;
-  if (auto value = arguments.value(option::plot)) plot.emplace(value->real_path());
+  PlotFile plot(arguments);
 
   ProgressLine progress(arguments);
   std::vector<Panel> panels;
   auto measure = [&](const std::string& title, const Words& job) {
     std::vector<Combination> combinations = run_sweep(sweep, title, job, progress);
     progress.wipe();
-    if (!json) print(fmt::format("{}{}\n", panels.empty() ? "" : "\n", title));
-    json ? print_json(title, combinations) : print_report(combinations);
+    plot.report([&] {
+      if (!json) print(fmt::format("{}{}\n", panels.empty() ? "" : "\n", title));
+      json ? print_json(title, combinations) : print_report(combinations);
+    });
     for (const std::string& note : combinations.front().runs.front().notes) say(note);
     panels.push_back(panel_of(title, sweep, combinations));
   };
@@ -129,10 +131,7 @@ void run(const Arguments& arguments) {
     for (const std::string& word : arguments.operands()) title += (title.empty() ? "" : " ") + printable(word);
     measure(title, arguments.operands());
   }
-  if (plot) {
-    plot->write(draw_svg("Best time against memory budget", panels));
-    plot->commit();
-  }
+  plot.commit(draw_svg("Best time against memory budget", panels));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/measure/comparison.h"
 #include "tools/cli/measure/plot.h"
+#include "tools/cli/measure/plot_file.h"
 #include "tools/cli/measure/table.h"
 #include "tools/cli/running/json.h"
 
@@ -111,18 +112,14 @@ void run(const Arguments& arguments) {
   job.minus = operands[1];
   std::vector<Method> methods = read_methods(arguments);
   bool json = wants_json(arguments);
-  std::optional<OutputFile> plot;
-  if (auto value = arguments.value(option::plot)) plot.emplace(value->real_path());
+  PlotFile plot(arguments);
 
   ProgressLine progress(arguments);
   std::vector<Trial> trials = compare_methods(job, job_words(arguments), methods, progress);
   progress.wipe();
-  if (plot) {
-    plot->write(draw(trials));
-    plot->commit();
-  }
-  json ? print_json(trials) : print_report(trials);
+  plot.report([&] { json ? print_json(trials) : print_report(trials); });
   for (const std::string& note : trials.front().statistics.notes) say(note);
+  plot.commit(draw(trials));
 }
 
 }  // namespace

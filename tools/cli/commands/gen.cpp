@@ -37,7 +37,7 @@ void run(const Arguments& arguments) {
   std::optional<std::string> path = output_path(arguments);
   OutputFile output = path ? OutputFile(*path) : OutputFile(STDOUT_FILENO);
   generate(options, [&](std::string_view lines) { output.write(lines); });
-  output.commit();
+  commit_last(output);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "tools/cli/running/json.h"
 #include "tools/cli/running/settings.h"
+#include "tools/cli/running/signals.h"
 
 namespace hashcut::cli {
 namespace {
@@ -39,13 +40,30 @@ void say_statistics(const Statistics& done) {
 std::optional<std::string> output_path(const Arguments& arguments) {
   auto value = arguments.value(option::output);
   if (!value || value->text == "-") return std::nullopt;
+  check_output_name(value->path());
   return value->path();
+}
+
+void commit_last(OutputFile& file) {
+  file.flush();
+  ignore_signals();
+  file.commit();
+}
+
+void write_aside(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::closed_pipe) throw;
+  }
 }
 
 Session::Session(const Arguments& arguments, Resources& resources) : arguments_(arguments), progress_(arguments) {
   if (auto value = arguments.value(option::stats_json)) {
+    check_output_name(value->text);
     value->text == "-" ? stats_file_.emplace(STDOUT_FILENO) : stats_file_.emplace(value->path());
   }
+  resources.before_commit = [this](const Statistics& statistics) { place_files(statistics); };
   if (!progress_.is_wanted()) return;
   resources.on_progress = [this](const Progress& progress) {
     if (shares_screen_ && progress.phase == "writing") progress_.make_way();
@@ -71,19 +89,30 @@ Output Session::streamed_output() {
   return streamed;
 }
 
-void Session::finish(const Statistics& statistics) {
+// Whatever can fail or wait comes before the job's own files are replaced. Should that fail, these are taken back.
+void Session::place_files(const Statistics& statistics) {
   progress_.wipe();
   if (total_file_) {
     uint64_t total = statistics.results;
     total_file_->write(wants_json(arguments_) ? json_line({{"total", total}}) : fmt::format("{}\n", total));
-    total_file_->commit();
+    total_file_->flush();
   }
+  if (stats_file_) {
+    write_aside([&] {
+      stats_file_->write(json_line(with_statistics({}, statistics)));
+      stats_file_->flush();
+    });
+  }
+  ignore_signals();
+  if (stats_file_) stats_file_->place();
+  if (total_file_) total_file_->place();
+}
+
+void Session::finish(const Statistics& statistics) {
+  if (stats_file_) stats_file_->commit();
+  if (total_file_) total_file_->commit();
   for (const std::string& note : statistics.notes) say(note);
   if (arguments_.has(option::stats)) say_statistics(statistics);
-  if (stats_file_) {
-    stats_file_->write(json_line(with_statistics({}, statistics)));
-    stats_file_->commit();
-  }
 }
 
 }  // namespace hashcut::cli

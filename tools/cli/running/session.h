@@ -4,6 +4,7 @@
 #include <hashcut/base/statistics.h>
 #include <hashcut/emit/output.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,7 +17,7 @@ namespace hashcut::cli {
 // What surrounds every job: progress while it runs, a place for its results, and notes and statistics afterwards.
 class Session {
  public:
-  // Has `resources` report progress here, so the session must outlive the job.
+  // Has `resources` report here, so the session must outlive the job.
   Session(const Arguments& arguments, Resources& resources);
 
   // Where -o, --format and --total send the results.
@@ -26,6 +27,8 @@ class Session {
   void finish(const Statistics& statistics);
 
  private:
+  void place_files(const Statistics& statistics);
+
   const Arguments& arguments_;
   ProgressLine progress_;
   // Results go to a terminal, or down a pipe that may end at one.
@@ -37,5 +40,11 @@ class Session {
 
 // The path that -o names, or nothing for standard output.
 std::optional<std::string> output_path(const Arguments& arguments);
+
+// For a command that writes one file and runs no job.
+void commit_last(OutputFile& file);
+
+// Calls `write`, for output whose reader may leave without ending the command.
+void write_aside(const std::function<void()>& write);
 
 }  // namespace hashcut::cli

@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <system_error>
 
 namespace hashcut::cli {
 namespace {
@@ -36,6 +37,11 @@ void prepare_process() {
   }
 }
 
+void ignore_signals() {
+  for (int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU})
+    std::signal(signal, SIG_IGN);
+}
+
 RemovalOnSignal::RemovalOnSignal() {
   sigemptyset(&signals_);
   sigaddset(&signals_, stop_waiting);
@@ -43,10 +49,15 @@ RemovalOnSignal::RemovalOnSignal() {
     if (!is_ignored(signal)) sigaddset(&signals_, signal);
   }
   pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  waiter_ = std::thread([this] { await_signal(); });
+  try {
+    waiter_ = std::thread([this] { await_signal(); });
+  } catch (const std::system_error&) {
+    pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
+  }
 }
 
 RemovalOnSignal::~RemovalOnSignal() {
+  if (!waiter_.joinable()) return;
   pthread_kill(waiter_.native_handle(), stop_waiting);
   waiter_.join();
   pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);

@@ -11,8 +11,13 @@ namespace hashcut::cli {
 // descriptors that are closed, so that no file of ours takes their place.
 void prepare_process();
 
+// From here on the program finishes whatever signal comes, since it is about to replace files, and a status that says
+// "killed" would say that it had not.
+void ignore_signals();
+
 // While it lives, an interrupt, a hang-up or a termination request removes a directory before it ends the program.
 // Every other file that hashcut writes has no name until it is whole. Make it before any thread starts.
+// It does nothing if it cannot have a thread.
 class RemovalOnSignal {
  public:
   RemovalOnSignal();
