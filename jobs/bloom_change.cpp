@@ -7,7 +7,7 @@
 #include "core/filter_file/filter_reader.h"
 #include "core/filter_file/filter_writer.h"
 #include "core/probe/filter_hashes.h"
-#include "core/probe/filter_questions.h"
+#include "core/probe/pending_lookups.h"
 #include "jobs/key_job.h"
 #include "jobs/stored_filter.h"
 
@@ -186,28 +186,28 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
   const bool counting = header.shape.layout == FilterLayout::counting;
   KeyJob job({options.records, remembered_keys(header, options), options.resources},
              {.operands = {&options.input, 1},
-              .query = {.counts = counting},
+              .query = {{.count = counting}},
               .presentation = {Order::input},
               .uses_filters = true,
               .other_memory = OutputFile::memory_needed(options.filter),
-              .two_cuts = true},
+              .hashed_lanes = 2},
              output);
   const Runtime runtime = job.engine().runtime();
   check_filter_fits(runtime.plan, header.shape);
   job.engine().operand(0).use_stored_spelling();
   job.group(0, job.grouping());
   const auto results = job.arrangement();
-  FilterQuestions<Bytes> questions(runtime, header.keys.type, counting, job.query().position_width);
-  job.grouping().reduce(questions);
+  PendingLookups<Bytes> lookups(runtime, header.keys.type, job.query().state);
+  job.grouping().reduce(lookups);
   FilterChange change(options, header);
   {
     FilterHashes hashes(runtime, header.keys.type, counting);
-    questions.answer(
+    lookups.answer(
         change.reader().header().shape, [&](FilterWindow& window) { change.reader().read(window.bytes()); },
-        [&](unsigned worker, const Entries<Bytes>& entries, const uint8_t* present) {
-          hashes.add(worker, entries);
-          EntryBuffer<Bytes> absent;
-          results->take(worker, absent.pick(entries, present, false));
+        [&](unsigned worker, const Rows<Bytes>& rows, const uint8_t* present) {
+          hashes.add(worker, rows);
+          RowBuffer<Bytes> absent;
+          results->take(worker, absent.pick(rows, present, false));
         });
     hashes.close();
     change.write(runtime, options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });

@@ -2,7 +2,7 @@
 
 #include "core/arrange/record_printer.h"
 #include "core/filter_file/filter_reader.h"
-#include "core/probe/filter_questions.h"
+#include "core/probe/pending_lookups.h"
 #include "jobs/engine.h"
 #include "jobs/stored_filter.h"
 
@@ -11,15 +11,12 @@ namespace {
 
 class Asker : public ScanConsumer {
  public:
-  explicit Asker(GroupSink& questions) : questions_(questions) {}
+  explicit Asker(RowSink& lookups) : lookups_(lookups) {}
 
-  void take(unsigned worker, const KeyBatch& batch) override {
-    questions_.take(worker, batch.numbers);
-    questions_.take(worker, batch.texts);
-  }
+  void take(unsigned worker, const KeyBatch& batch) override { batch.give_to(lookups_, worker); }
 
  private:
-  GroupSink& questions_;
+  RowSink& lookups_;
 };
 
 void stream_past(Engine& engine, FilterReader& reader, bool invert) {
@@ -28,10 +25,7 @@ void stream_past(Engine& engine, FilterReader& reader, bool invert) {
   const auto contains = [&](const auto& lane, uint8_t* found) {
     filter.contains(lane, reader.header().keys.type, found);
   };
-  const auto test = [&](const KeyBatch& batch, uint8_t* answers) {
-    test_lane(batch.numbers, answers, contains);
-    test_lane(batch.texts, answers, contains);
-  };
+  const auto test = [&](const KeyBatch& batch, uint8_t* answers) { test_keys(batch, answers, contains); };
   print_records(engine.runtime(), engine.operand(0), engine.emitter(), nullptr, test, invert);
 }
 
@@ -40,15 +34,16 @@ void ask_in_windows(Engine& engine, FilterReader& reader, bool invert) {
   check_filter_fits(engine.plan(), header.shape);
   engine.prepare_to_read_twice(0);
   Scanner& input = engine.operand(0);
-  FilterQuestions<Number> questions(engine.runtime(), header.keys.type, false, input.position_width());
-  Asker asker(questions);
+  PendingLookups<Number> lookups(engine.runtime(), header.keys.type,
+                                 {.position = Position::first, .position_width = input.position_width()});
+  Asker asker(lookups);
   engine.scan(0, asker, {.positions = true, .whole_records = true});
   PositionSet hits(engine.runtime(), input.bytes());
-  questions.answer(
+  lookups.answer(
       header.shape, [&](FilterWindow& window) { reader.read(window.bytes()); },
-      [&](unsigned worker, const Entries<Number>& entries, const uint8_t* present) {
-        EntryBuffer<Number> found;
-        hits.take(worker, found.pick(entries, present, true));
+      [&](unsigned worker, const Rows<Number>& rows, const uint8_t* present) {
+        RowBuffer<Number> found;
+        hits.take(worker, found.pick(rows, present, true));
       });
   print_records(engine.runtime(), input, engine.emitter(), &hits, {}, invert);
 }

@@ -13,7 +13,7 @@ Statistics once(const DistinctOptions& options, const Output& output) { return a
 Statistics at_most(uint64_t times, const DistinctOptions& options, const Output& output) {
   refuse_slice(options.records);
   if (times == 0) throw usage_error("at-most needs a number from 1 up");
-  return KeyJob(options, {{&options.input, 1}, {1, times, true}, present(options, false)}, output).run();
+  return KeyJob(options, {{&options.input, 1}, {{.count = true}, {1, times}}, present(options, false)}, output).run();
 }
 
 }  // namespace hashcut

@@ -28,7 +28,8 @@ void Engine::add_operand(RecordFormat format, const std::vector<std::string>& pa
     if (std::exchange(reads_standard_input_, true) || dashes > 1)
       throw usage_error("standard input can be read only once");
   }
-  needs_.two_cuts |= format.keys.type != KeyType::text;
+  const unsigned lanes = format.keys.type == KeyType::text ? 1 : format.keys_may_be_ranges() ? 3 : 2;
+  needs_.hashed_lanes = std::max(needs_.hashed_lanes, lanes);
   operands_.emplace_back(std::move(format), paths, needs_.memory / 8).add_needs(needs_);
   needs_.operands = operands_.size();
   if (needs_.fixed > needs_.memory / 4) {

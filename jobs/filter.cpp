@@ -29,23 +29,18 @@ class ListReader : public ScanConsumer {
       : plan_(plan), type_(type), keys_(keys), ranges_(memory_for_ranges(plan)) {}
 
   void take(unsigned worker, const KeyBatch& batch) override {
-    keys_.add(worker, batch.numbers);
-    const Entries<Bytes>& texts = batch.texts;
+    const Rows<Bytes>& texts = batch.texts;
     if (type_ != KeyType::address) {
       // A list of ranges has one among its first keys, and a long list of anything else is not held up.
       if (type_ == KeyType::text && batches_++ < 4 &&
           std::any_of(texts.keys, texts.keys + texts.size, looks_like_range)) {
         text_ranges_ = true;
       }
-      return keys_.add(worker, texts);
+      return keys_.take(worker, batch);
     }
-    uint8_t ranges[batch_capacity];
-    for (size_t i = 0; i < texts.size; ++i) {
-      ranges[i] = is_range(texts.keys[i]);
-      if (ranges[i] != 0) add_range(range_of(texts.keys[i]));
-    }
-    EntryBuffer<Bytes> addresses;
-    keys_.add(worker, addresses.pick(texts, ranges, false));
+    for (const Bytes range : std::span(texts.keys, texts.size)) add_range(range_of(range));
+    keys_.take(worker, batch.numbers);
+    keys_.take(worker, batch.wide_numbers);
   }
   bool wants_pause() const override { return keys_.wants_pause(); }
   void pause() override { keys_.pause(); }
@@ -99,39 +94,32 @@ Statistics filter(const FilterOptions& options, const Output& output) {
   Plan plan = engine.plan();
   if (type == KeyType::address) plan.workspace -= borrowed_for_ranges(plan);
   const Runtime runtime{plan, engine.runtime().monitor, engine.runtime().pages};
-  Grouping keys(runtime, {}, Grouping::Method::hash);
+  Grouping keys(runtime, {.wide_bits = wide_bits_of(type)});
   ListReader list(engine.plan(), type, keys);
-  keys.begin_operand();
   engine.scan(1, list);
-  keys.end_operand();
+  keys.finish();
   NetworkList& ranges = list.ranges();
   ranges.seal();
 
-  std::optional<KeySet<Number>> numbers;
-  std::optional<KeySet<Bytes>> texts;
+  std::optional<KeySet> table;
   std::optional<PositionSet> matches;
-  const uint64_t table_memory = KeySet<Number>::memory_for(keys.numbers()) + KeySet<Bytes>::memory_for(keys.texts());
+  const uint64_t table_memory = KeySet::memory_for(keys);
   if (table_memory + ranges.bytes() <= (type == KeyType::address ? memory_for_ranges(engine.plan()) : plan.resident)) {
-    numbers.emplace(runtime, keys.numbers());
-    texts.emplace(runtime, keys.texts());
+    table.emplace(runtime, keys);
   } else {
     engine.prepare_to_read_twice(0);
-    keys.begin_operand(input.position_width());
+    keys.begin_lookups({.position = Position::first, .position_width = input.position_width()});
     engine.scan(0, keys, {.positions = true, .whole_records = true});
-    keys.end_operand();
+    keys.finish();
     keys.reduce(matches.emplace(runtime, input.bytes()));
   }
 
-  const auto test = [&](const auto& lane, const auto& table, uint8_t* answers) {
-    if (table) test_lane(lane, answers, [&](const auto& entries, uint8_t* found) { table->contains(entries, found); });
-    for (size_t i = 0; ranges.bytes() > 0 && i < lane.size; ++i)
-      answers[lane.records[i]] |= ranges.contains(lane.keys[i]);
+  const auto is_listed = [&](const auto& lane, uint8_t* found) {
+    table ? table->contains(lane, found) : static_cast<void>(std::fill_n(found, lane.size, 0));
+    for (size_t i = 0; ranges.bytes() > 0 && i < lane.size; ++i) found[i] |= ranges.contains(lane.keys[i]);
   };
-  const auto test_both = [&](const KeyBatch& batch, uint8_t* answers) {
-    test(batch.numbers, numbers, answers);
-    test(batch.texts, texts, answers);
-  };
-  print_records(runtime, input, engine.emitter(), matches ? &*matches : nullptr, test_both, options.invert);
+  const auto test = [&](const KeyBatch& batch, uint8_t* answers) { test_keys(batch, answers, is_listed); };
+  print_records(runtime, input, engine.emitter(), matches ? &*matches : nullptr, test, options.invert);
 
   Statistics statistics = engine.finish(matches ? "hash" : "stream");
   const Tally& tally = input.tally();

@@ -18,14 +18,14 @@ void check_operands(const IntersectOptions& options) {
 
 Statistics intersect(const IntersectOptions& options, const Output& output) {
   check_operands(options);
-  const uint64_t others = options.operands.size() - 1;
-  return KeyJob(options, {options.operands, {others, others}, present(options, false)}, output).run();
+  const Query query{.keep = {.in_all = low_bits(options.operands.size())}};
+  return KeyJob(options, {options.operands, query, present(options, false)}, output).run();
 }
 
 Statistics subtract(const SubtractOptions& options, const Output& output) {
   refuse_slice(options.records);
   const Operand operands[] = {options.input, options.minus};
-  return KeyJob(options, {operands, {0, 0}, present(options, true)}, output).run();
+  return KeyJob(options, {operands, {.keep = {.in_none = 0b10}}, present(options, true)}, output).run();
 }
 
 // Each other operand becomes a filter, and the answer is the distinct keys of the first that pass them all.
@@ -42,7 +42,7 @@ Statistics intersect_approximately(const ApproximateOptions& options, const Outp
              output);
   Engine& engine = job.engine();
   FilterChain filters(engine.runtime(), engine.operand(0).format().keys.type, options.operands.size() - 1,
-                      job.query().position_width, job.grouping());
+                      job.query().state, job.grouping());
   double bits_per_key = 0, predicted_fpr = 0;
   for (size_t operand = 1; operand < options.operands.size(); ++operand) {
     auto hashes = filters.make_hashes();

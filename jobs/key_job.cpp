@@ -1,5 +1,7 @@
 #include "jobs/key_job.h"
 
+#include "core/keys/key_bytes.h"
+
 namespace hashcut {
 
 Presentation present(const SetOptions& options, bool keeps_keyless) {
@@ -15,55 +17,53 @@ KeyJob::KeyJob(const JobOptions& options, Description description, const Output&
       operands_(description.operands.size()),
       query_(description.query),
       presentation_(description.presentation) {
-  if (presentation_.rows) check_takes_records(output);
+  if (presentation_.whole_records) check_takes_records(output);
   engine_.add_operands(description.operands, options.records, options.keys);
   const RecordFormat& format = engine_.operand(0).format();
 
   const bool only_counted = !output.callback && output.path.empty() && output.descriptor < 0 && description.parts == 0;
   if (only_counted && presentation_.limit == UINT64_MAX) {
-    counts_keyless_ = presentation_.rows && presentation_.keeps_keyless;
+    counts_keyless_ = presentation_.whole_records && presentation_.keeps_keyless;
     presentation_ = {};
     description.prints_counts = false;
   }
   Needs& needs = engine_.needs();
-  // Counted IPv4 networks are hashed, and would sort among the addresses.
-  const bool may_hold_networks = format.records.counted && format.keys.type == KeyType::address;
-  needs.ranges = !may_hold_networks && options.resources.strategy != Strategy::hash &&
+  // Ranges of addresses are hashed, and would sort among the Numbers.
+  needs.ranges = !format.keys_may_be_ranges() && options.resources.strategy != Strategy::hash &&
                  format.keys.type != KeyType::text && !description.prints_counts && !presentation_.needs_positions() &&
-                 query_.suits_bitmaps() && !(query_.counts && format.has_counts());
-  needs.copies_pipes = presentation_.rows && !engine_.operand(0).files().all_regular();
+                 query_.suits_bitmaps() && !(query_.state.count && format.has_counts());
+  needs.copies_pipes = presentation_.whole_records && !engine_.operand(0).files().all_regular();
   needs.resident = description.uses_filters || description.parts != 0;
   needs.fixed += description.other_memory;
-  needs.two_cuts |= description.two_cuts;
+  needs.hashed_lanes = std::max(needs.hashed_lanes, description.hashed_lanes);
   engine_.start(output, description.prints_counts ? Engine::Results::counts : Engine::Results::keys);
 
-  if (presentation_.rows) engine_.prepare_to_read_twice(0);
-  if (presentation_.needs_positions()) query_.position_width = engine_.operand(0).position_width();
+  if (presentation_.whole_records) engine_.prepare_to_read_twice(0);
+  if (presentation_.needs_positions() && !query_.state.has_position()) query_.state.position = Position::first;
+  query_.state.position_width = engine_.operand(0).position_width();
+  query_.wide_bits = wide_bits_of(format.keys.type);
   grouping_.emplace(engine_.runtime(), query_,
                     engine_.plan().range_bits != 0 ? Grouping::Method::bitmaps : Grouping::Method::hash);
 }
 
 void KeyJob::group(size_t operand, ScanConsumer& consumer) {
-  grouping_->begin_operand();
+  if (operand > 0) grouping_->begin_next_operand();
   // Headers that differ are found now, before anything is printed.
-  engine_.scan(
-      operand, consumer,
-      {.positions = operand == 0 && query_.position_width != 0, .whole_records = operand == 0 && presentation_.rows});
-  grouping_->end_operand();
+  engine_.scan(operand, consumer,
+               {.positions = operand == 0 && query_.state.has_position(),
+                .whole_records = operand == 0 && presentation_.whole_records});
+  grouping_->finish();
 }
 
-std::unique_ptr<Arrangement> KeyJob::arrangement() {
+std::unique_ptr<RowSink> KeyJob::arrangement() {
   Scanner& first = engine_.operand(0);
   engine_.emitter().set_total_count(first.tally().total_count);
   if (counts_keyless_) engine_.emitter().writer(0).count_results(first.tally().skipped + first.tally().unmatched);
-  return arrange(engine_.runtime(), presentation_, first, grouping_->texts().buckets().bytes(), engine_.emitter());
+  return arrange(engine_.runtime(), presentation_, first, grouping_->cutters().texts.buckets().bytes(),
+                 engine_.emitter());
 }
 
-void KeyJob::print() {
-  const auto results = arrangement();
-  grouping_->reduce(*results);
-  results->finish();
-}
+void KeyJob::print() { grouping_->reduce(*arrangement()); }
 
 Statistics KeyJob::run() {
   for (size_t operand = 0; operand < operands_; ++operand) group(operand, *grouping_);

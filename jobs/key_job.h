@@ -11,13 +11,13 @@ class KeyJob {
  public:
   struct Description {
     std::span<const Operand> operands;
-    Query query;  // its position width is filled in
+    Query query;  // what the presentation and the key type need is filled in
     Presentation presentation;
     bool prints_counts = false;
     bool uses_filters = false;
     unsigned parts = 0;  // of `split`, whose results have an order although they have no Output
     uint64_t other_memory = 0;
-    bool two_cuts = false;  // as in Needs
+    unsigned hashed_lanes = 1;  // as in Needs
   };
 
   KeyJob(const JobOptions& options, Description description, const Output& output);
@@ -31,7 +31,7 @@ class KeyJob {
   const Query& query() const { return query_; }
   // `consumer` passes on to the grouping what it wants grouped.
   void group(size_t operand, ScanConsumer& consumer);
-  std::unique_ptr<Arrangement> arrangement();
+  std::unique_ptr<RowSink> arrangement();
   // Reduces the grouping straight to its arrangement.
   void print();
 

@@ -17,13 +17,12 @@ class Router : public PrintingScan {
 
   void take(unsigned worker, const KeyBatch& batch) override {
     unsigned parts[batch_capacity] = {};
-    NumberSpeller speller(type_);
+    KeySpeller speller(type_);
     const auto route = [&](const auto& lane) {
-      const Entries<Bytes> keys = speller.spell(lane);
+      const Rows<Bytes> keys = speller.spell(lane);
       for (size_t i = 0; i < keys.size; ++i) parts[lane.records[i]] = part_of(keys.keys[i], parts_);
     };
-    route(batch.numbers);
-    route(batch.texts);
+    batch.for_each_lane(route);
     ResultWriter& output = writer(worker);
     for (size_t i = 0; i < batch.size; ++i) output.write_record(batch.record(i), parts[i]);
   }
@@ -63,7 +62,7 @@ Statistics split_records(const SplitOptions& options) {
 }
 
 Statistics split_counts(const SplitOptions& options) {
-  KeyJob job(options, {{&options.input, 1}, {.counts = true}, {Order::count}, true, false, options.parts}, {});
+  KeyJob job(options, {{&options.input, 1}, {{.count = true}}, {Order::count}, true, false, options.parts}, {});
   PartFiles files(options.directory, options.parts, job.engine().plan().resident);
   announce(options, files);
   Emitter& emitter = job.engine().emitter();

@@ -1,15 +1,16 @@
 #include "core/arrange/arrangement.h"
 
+#include "core/sort/ordering.h"
+
 namespace hashcut {
 namespace {
 
-class AsTheyCome : public Arrangement {
+// Unlike the emitter itself, it never waits for a turn.
+class AsTheyCome : public RowSink {
  public:
   explicit AsTheyCome(Emitter& emitter) : emitter_(emitter) {}
 
-  void take(unsigned worker, const Entries<Number>& entries) override { emitter_.writer(worker).write_keys(entries); }
-  void take(unsigned worker, const Entries<Bytes>& entries) override { emitter_.writer(worker).write_keys(entries); }
-  void finish() override {}
+  void take(unsigned worker, const AnyRows& rows) override { emitter_.take(worker, rows); }
 
  private:
   Emitter& emitter_;
@@ -25,14 +26,18 @@ bool second_scan_pays(Scanner& scanner, uint64_t key_bytes, const ResultStyle& s
 
 }  // namespace
 
-std::unique_ptr<Arrangement> arrange(const Runtime& runtime, const Presentation& presentation, Scanner& scanner,
-                                     uint64_t key_bytes, Emitter& emitter) {
-  if (presentation.rows ||
+std::unique_ptr<RowSink> arrange(const Runtime& runtime, const Presentation& presentation, Scanner& scanner,
+                                 uint64_t key_bytes, Emitter& emitter) {
+  if (presentation.whole_records ||
       (presentation.order == Order::input && second_scan_pays(scanner, key_bytes, emitter.style()))) {
     return arrange_by_second_scan(runtime, presentation, scanner, emitter);
   }
   if (presentation.order == Order::any) return std::make_unique<AsTheyCome>(emitter);
-  return arrange_by_sorting(runtime, presentation, scanner.position_width(), emitter);
+  const State state{.count = emitter.style().counts, .position_width = scanner.position_width()};
+  const RecordFormat& format = scanner.format();
+  return order_rows(runtime,
+                    {{presentation.order, format.keys.type, state}, presentation.limit, format.keys_may_be_ranges()},
+                    emitter);
 }
 
 }  // namespace hashcut

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "core/base/row_sink.h"
 #include "core/emit/emitter.h"
-#include "core/group/group_sink.h"
 #include "core/scan/scanner.h"
 #include "core/spill/runtime.h"
 
@@ -13,26 +13,19 @@ namespace hashcut {
 struct Presentation {
   Order order = Order::any;  // never `natural`
   uint64_t limit = UINT64_MAX;
-  bool rows = false;
-  bool keeps_keyless = false;  // with `rows`
+  bool whole_records = false;
+  bool keeps_keyless = false;  // with `whole_records`
 
-  bool needs_positions() const { return rows || order == Order::input; }
+  bool needs_positions() const { return whole_records || order == Order::input; }
 };
 
-class Arrangement : public GroupSink {
- public:
-  // Prints what has not been printed yet.
-  virtual void finish() = 0;
-};
+// The stages from the group stage to `emitter`, which they print to by the time that they are finished. `scanner` has
+// read the operand that the keys stand in, and `key_bytes` is about how much they are at most.
+std::unique_ptr<RowSink> arrange(const Runtime& runtime, const Presentation& presentation, Scanner& scanner,
+                                 uint64_t key_bytes, Emitter& emitter);
 
-// `scanner` has read the operand that the keys stand in, and `key_bytes` is about how much they are at most.
-std::unique_ptr<Arrangement> arrange(const Runtime& runtime, const Presentation& presentation, Scanner& scanner,
-                                     uint64_t key_bytes, Emitter& emitter);
-
-// The ways that it chooses from.
-std::unique_ptr<Arrangement> arrange_by_sorting(const Runtime& runtime, const Presentation& presentation,
-                                                unsigned position_width, Emitter& emitter);
-std::unique_ptr<Arrangement> arrange_by_second_scan(const Runtime& runtime, const Presentation& presentation,
-                                                    Scanner& scanner, Emitter& emitter);
+// One of the ways that it chooses from; the others are order_rows, and none.
+std::unique_ptr<RowSink> arrange_by_second_scan(const Runtime& runtime, const Presentation& presentation,
+                                                Scanner& scanner, Emitter& emitter);
 
 }  // namespace hashcut

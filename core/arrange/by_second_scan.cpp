@@ -1,9 +1,6 @@
 // Only the positions of the keys are kept, and the operand is read again to pick the records that start there.
-#include <fmt/format.h>
-
 #include "core/arrange/arrangement.h"
 #include "core/arrange/record_printer.h"
-#include "core/keys/key_bytes.h"
 #include "core/keys/parts.h"
 #include "core/sort/sorter.h"
 
@@ -17,7 +14,7 @@ class KeyPrinter : public PrintingScan {
   void take(unsigned worker, const KeyBatch& batch) override {
     uint8_t answers[batch_capacity];
     winners_.contains(worker, {batch.texts.positions, batch.texts.size}, answers);
-    EntryBuffer<Bytes> picked;
+    RowBuffer<Bytes> picked;
     writer(worker).write_keys(picked.pick(batch.texts, answers, true));
   }
 
@@ -25,11 +22,14 @@ class KeyPrinter : public PrintingScan {
   PositionSet& winners_;
 };
 
-// Records with no key go last, in input order.
-class RowSorter : public PrintingScan {
+// Sorts the winners by key, with their records as payloads. Records with no key go last, in input order.
+class RecordSorter : public PrintingScan {
  public:
-  RowSorter(Emitter& emitter, PositionSet& positions, Sorter& sorter, const Scanner& scanner, bool keeps_keyless)
-      : PrintingScan(emitter, &positions), sorter_(sorter), scanner_(scanner), keeps_keyless_(keeps_keyless) {}
+  RecordSorter(const Runtime& runtime, Emitter& emitter, PositionSet& positions, bool keeps_keyless)
+      : PrintingScan(emitter, &positions),
+        keyed_(runtime, {.order = Order::key, .type = emitter.style().keys.type, .payloads = true}),
+        keyless_(runtime, {.order = Order::input, .payloads = true}),
+        keeps_keyless_(keeps_keyless) {}
 
   void take_header(unsigned worker, std::string_view header) override {
     std::unique_lock lock(mutex_);
@@ -45,43 +45,50 @@ class RowSorter : public PrintingScan {
   void take(unsigned worker, const KeyBatch& batch) override {
     uint8_t answers[batch_capacity];
     find_positions(worker, batch, answers);
-    Sorter::Writer& rows = sorter_.writer(worker);
-    NumberSpeller speller(scanner_.format().keys.type);
-    const auto add_lane = [&](const auto& lane) {
-      const Entries<Bytes> keys = speller.spell(lane);
-      for (size_t i = 0; i < keys.size; ++i) {
-        if (answers[lane.records[i]] != 0) rows.add({}, keys.keys[i], batch.record(lane.records[i]));
+    batch.for_each_lane([&]<typename Key>(const Lane<Key>& lane) {
+      RowBuffer<Key> winners;
+      Columns columns{.payloads = winners.payloads};
+      for (size_t i = 0; i < lane.size; ++i) {
+        if (answers[lane.records[i]] == 0) continue;
+        winners.keys[columns.size] = lane.keys[i];
+        winners.payloads[columns.size++] = batch.record(lane.records[i]);
       }
-    };
-    add_lane(batch.numbers);
-    add_lane(batch.texts);
-    if (!keeps_keyless_) return;
+      keyed_.add(worker, Rows<Key>(winners.keys, columns));
+    });
+    RowBuffer<Bytes> rest;
+    Columns columns{.positions = rest.positions, .payloads = rest.payloads};
     for (const uint16_t record : batch.keyless) {
-      rows.add({1, sizeof(uint64_t), batch.positions[record]}, gap_part(Gap::empty), batch.record(record));
+      rest.keys[columns.size] = gap_part(Gap::empty);
+      rest.positions[columns.size] = batch.positions[record];
+      rest.payloads[columns.size++] = batch.record(record);
     }
+    if (keeps_keyless_) keyless_.add(worker, Rows<Bytes>(rest.keys, columns));
+  }
+
+  void drain(RowSink& sink) {
+    keyed_.drain(sink);
+    keyless_.drain(sink);
   }
 
  private:
-  Sorter& sorter_;
-  const Scanner& scanner_;
+  Sorter<ByteItems> keyed_, keyless_;
   const bool keeps_keyless_;
   std::mutex mutex_;
   std::string header_;
 };
 
-class BySecondScan : public Arrangement {
+class BySecondScan : public RowSink {
  public:
   BySecondScan(const Runtime& runtime, const Presentation& presentation, Scanner& scanner, Emitter& emitter)
       : runtime_(runtime), presentation_(presentation), scanner_(scanner), emitter_(emitter) {
     winners_.emplace(runtime, scanner.bytes());
   }
 
-  void take(unsigned worker, const Entries<Number>& entries) override { winners_->take(worker, entries); }
-  void take(unsigned worker, const Entries<Bytes>& entries) override { winners_->take(worker, entries); }
+  void take(unsigned worker, const AnyRows& rows) override { winners_->take(worker, rows); }
 
   void finish() override {
-    if (!presentation_.rows) return KeyPrinter(emitter_, *winners_).run(runtime_, scanner_, false);
-    if (presentation_.order == Order::key) return sort_rows();
+    if (!presentation_.whole_records) return KeyPrinter(emitter_, *winners_).run(runtime_, scanner_, false);
+    if (presentation_.order == Order::key) return sort_records();
     const auto pass_keyless = [](const KeyBatch& batch, uint8_t* answers) {
       for (const uint16_t record : batch.keyless) answers[record] = 1;
     };
@@ -90,13 +97,11 @@ class BySecondScan : public Arrangement {
   }
 
  private:
-  void sort_rows() {
-    Sorter sorter(runtime_);
-    RowSorter(emitter_, *winners_, sorter, scanner_, presentation_.keeps_keyless).run(runtime_, scanner_, true);
+  void sort_records() {
+    RecordSorter sorter(runtime_, emitter_, *winners_, presentation_.keeps_keyless);
+    sorter.run(runtime_, scanner_, true);
     winners_.reset();
-    sorter.drain(emitter_, UINT64_MAX, [](ResultWriter& writer, std::span<const SortItem> items) {
-      for (const SortItem& item : items) writer.write_record(item.payload);
-    });
+    sorter.drain(emitter_);
   }
 
   const Runtime runtime_;
@@ -108,8 +113,8 @@ class BySecondScan : public Arrangement {
 
 }  // namespace
 
-std::unique_ptr<Arrangement> arrange_by_second_scan(const Runtime& runtime, const Presentation& presentation,
-                                                    Scanner& scanner, Emitter& emitter) {
+std::unique_ptr<RowSink> arrange_by_second_scan(const Runtime& runtime, const Presentation& presentation,
+                                                Scanner& scanner, Emitter& emitter) {
   return std::make_unique<BySecondScan>(runtime, presentation, scanner, emitter);
 }
 

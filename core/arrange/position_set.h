@@ -1,3 +1,5 @@
+// The records that a second scan is to pick, by where they start. Positions are cut by range like any other numbers,
+// and come back through a bitset that moves along the input, so input order costs no sort.
 #pragma once
 
 #include <hashcut/sets/bitset.h>
@@ -5,23 +7,20 @@
 #include <deque>
 #include <optional>
 
+#include "core/base/row_sink.h"
 #include "core/base/turn.h"
-#include "core/group/group_sink.h"
 #include "core/group/range_cutter.h"
 
 namespace hashcut {
 
-// The records that a second scan is to pick, by where they start. Positions are cut by range like any other numbers,
-// and come back through a bitset that moves along the input, so input order costs no sort.
-class PositionSet : public GroupSink {
+class PositionSet : public RowSink {
  public:
   // For an operand of that many bytes.
   PositionSet(const Runtime& runtime, uint64_t bytes);
 
-  void take(unsigned worker, const Entries<Number>& entries) override {
-    add(worker, {entries.positions, entries.size});
+  void take(unsigned worker, const AnyRows& rows) override {
+    levels_[0].ranges.add(worker, {columns_of(rows).positions, columns_of(rows).size});
   }
-  void take(unsigned worker, const Entries<Bytes>& entries) override { add(worker, {entries.positions, entries.size}); }
   // When all has been taken.
   void close() { levels_[0].ranges.close(); }
 
@@ -44,7 +43,6 @@ class PositionSet : public GroupSink {
     uint64_t first = 0;
   };
 
-  void add(unsigned worker, std::span<const uint64_t> positions) { levels_[0].ranges.add(worker, positions); }
   void load_window(unsigned worker, uint64_t first);
 
   const Runtime runtime_;

@@ -37,13 +37,15 @@ using RecordTest = std::function<void(const KeyBatch& batch, uint8_t* answers)>;
 void print_records(const Runtime& runtime, Scanner& scanner, Emitter& emitter, PositionSet* positions,
                    const RecordTest& test, bool invert);
 
-// For a RecordTest: passes each record of the lane whose key `test(lane, answers)` finds.
-template <typename Key, typename Test>
-void test_lane(const Lane<Key>& lane, uint8_t* answers, Test test) {
-  if (lane.size == 0) return;
-  uint8_t found[batch_capacity];
-  test(lane, found);
-  for (size_t i = 0; i < lane.size; ++i) answers[lane.records[i]] |= found[i];
+// For a RecordTest: passes each record whose key `test(rows, found)` finds, which is called for each lane.
+template <typename Test>
+void test_keys(const KeyBatch& batch, uint8_t* answers, Test test) {
+  batch.for_each_lane([&](const auto& lane) {
+    if (lane.size == 0) return;
+    uint8_t found[batch_capacity];
+    test(lane, found);
+    for (size_t i = 0; i < lane.size; ++i) answers[lane.records[i]] |= found[i];
+  });
 }
 
 }  // namespace hashcut

@@ -36,22 +36,28 @@ inline char* put_big_endian(char* to, uint64_t value, unsigned width) {
   return to + width;
 }
 
-inline uint64_t low_bits(size_t count) { return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1; }
+template <typename Unsigned = uint64_t>
+inline Unsigned low_bits(size_t count) {
+  return count >= 8 * sizeof(Unsigned) ? ~Unsigned{0} : (Unsigned{1} << count) - 1;
+}
+
 inline unsigned bytes_to_hold(uint64_t value) { return (static_cast<unsigned>(std::bit_width(value | 1)) + 7) / 8; }
 
-inline char* put_varint(char* to, uint64_t value) {
+template <typename Unsigned>
+inline char* put_varint(char* to, Unsigned value) {
   for (; value >= 0x80; value >>= 7) *to++ = static_cast<char>(value | 0x80);
   *to = static_cast<char>(value);
   return to + 1;
 }
 
-inline uint64_t take_varint(const char*& from) {
-  uint64_t value = static_cast<uint8_t>(*from++);
+template <typename Unsigned = uint64_t>
+inline Unsigned take_varint(const char*& from) {
+  Unsigned value = static_cast<uint8_t>(*from++);
   if (value < 0x80) [[likely]]
     return value;
   value &= 0x7f;
   for (unsigned shift = 7;; shift += 7) {
-    const uint64_t byte = static_cast<uint8_t>(*from++);
+    const Unsigned byte = static_cast<uint8_t>(*from++);
     value |= (byte & 0x7f) << shift;
     if (byte < 0x80) return value;
   }

@@ -18,6 +18,17 @@ Emitter::Emitter(const Output& output, const ResultStyle& style, const Plan& pla
   destination_.terminal = file_ && file_->is_terminal();
 }
 
+void Emitter::take(unsigned worker, const AnyRows& rows) {
+  ResultWriter& output = writer(worker);
+  const Columns& columns = columns_of(rows);
+  if (columns.payloads == nullptr) return output.write_keys(rows);
+  for (const Bytes record : std::span(columns.payloads, columns.size)) output.write_record(record);
+}
+
+bool Emitter::take_early(unsigned worker, const AnyRows& rows) {
+  return writer(worker).try_to_buffer([&] { take(worker, rows); });
+}
+
 void Emitter::route(unsigned parts, Destination::Receiver receive) {
   destination_.parts = parts;
   destination_.receive = std::move(receive);

@@ -6,19 +6,25 @@
 
 #include "core/base/monitor.h"
 #include "core/base/per_worker.h"
+#include "core/base/row_sink.h"
 #include "core/emit/result_writer.h"
 #include "core/io/output_file.h"
 #include "core/memory/plan.h"
 
 namespace hashcut {
 
-// A job's Output, with a ResultWriter for each worker.
-class Emitter {
+// A job's Output, with a ResultWriter for each worker. As the last stage, it prints each row's key, or its payload if
+// it has one; payloads are whole records, and must be given in order.
+class Emitter : public RowSink {
  public:
   // `output` must outlive the emitter.
   Emitter(const Output& output, const ResultStyle& style, const Plan& plan, Monitor& monitor);
 
   ResultWriter& writer(unsigned worker) { return writers_.get(worker, destination_, buffer_size_); }
+
+  void take(unsigned worker, const AnyRows& rows) override;
+  bool take_early(unsigned worker, const AnyRows& rows) override;
+  void end_turn(unsigned worker) override { writer(worker).set_turn(nullptr); }
 
   // Results are only counted, so their order does not matter.
   bool discards() const { return destination_.discards(); }

@@ -1,6 +1,6 @@
 #include "core/emit/result_writer.h"
 
-#include <type_traits>
+#include <tuple>
 
 #include "core/keys/print.h"
 #include "core/keys/split_hash.h"
@@ -30,13 +30,26 @@ void ResultWriter::set_turn(Turn* turn) {
   turn_ = turn;
 }
 
-void ResultWriter::write_keys(const Entries<Number>& entries) { write_each(entries); }
+bool ResultWriter::try_to_buffer(const std::function<void()>& write) {
+  const auto before = std::tuple(end_, results_, lock_);
+  may_flush_ = false;
+  try {
+    write();
+    return may_flush_ = true;
+  } catch (const BufferFull&) {
+    may_flush_ = true;
+    std::tie(end_, results_, lock_) = before;
+    return false;
+  }
+}
 
-void ResultWriter::write_keys(const Entries<Bytes>& entries) { write_each(entries); }
+void ResultWriter::write_keys(const AnyRows& rows) {
+  std::visit([&](const auto& lane) { write_each(lane); }, rows);
+}
 
 template <typename Key>
-void ResultWriter::write_each(const Entries<Key>& entries) {
-  results_ += entries.size;
+void ResultWriter::write_each(const Rows<Key>& rows) {
+  results_ += rows.size;
   if (destination_.discards()) return;
   // Without a turn, a flush in the middle of a result keeps the other writers out until the batch is written.
   std::unique_lock lock(destination_.mutex, std::defer_lock);
@@ -46,22 +59,22 @@ void ResultWriter::write_each(const Entries<Key>& entries) {
   const bool typed = style.keys.type != KeyType::text;
   const bool plain = destination_.file != nullptr && !destination_.json && !destination_.terminal;
   size_t done = 0;
-  if constexpr (std::is_same_v<Key, Number>) {
+  if constexpr (is_fixed_width<Key>) {
     if (plain && !style.counts) {
-      if (room() < entries.size * longest_printed_key) flush();
-      end_ = print_lines(end_, entries, style.keys, style.terminator);
-      done = entries.size;
+      if (room() < rows.size * longest_printed_key) flush();
+      end_ = print_lines(end_, rows, style.keys, style.terminator);
+      done = rows.size;
     }
   }
   char printed[longest_printed_key + 2 * key_padding];
-  for (size_t i = done; i < entries.size; ++i) {
-    const Key key = entries.keys[i];
+  for (size_t i = done; i < rows.size; ++i) {
+    const Key key = rows.keys[i];
     Bytes text;
-    if constexpr (std::is_same_v<Key, Bytes>) text = key;
+    if constexpr (!is_fixed_width<Key>) text = key;
     if (plain && text.size() + 2 * longest_printed_key <= room() && (typed || !style.quotes(text))) {
       char* to = end_;
       if (style.counts) {
-        to = print_unsigned(to, entries.count(i));
+        to = print_unsigned(to, rows.count(i));
         *to++ = '\t';
       }
       to = typed ? print_key(to, key, style.keys) : put_padded(to, text);
@@ -69,10 +82,10 @@ void ResultWriter::write_each(const Entries<Key>& entries) {
       end_ = to + 1;
       continue;
     }
-    if constexpr (std::is_same_v<Key, Number>) text = put_key(printed, key, style.keys.type);
+    if constexpr (is_fixed_width<Key>) text = put_key(printed, key, style.keys.type);
     const unsigned part = destination_.parts == 0 ? 0 : part_for(text, style, destination_.parts);
     if (typed) text = between(printed, print_key(printed, key, style.keys));
-    write_key(text, style.counts ? entries.count(i) : 0, part);
+    write_key(text, style.counts ? rows.count(i) : 0, part);
   }
   if (lock.owns_lock()) flush();
   lock_ = nullptr;
@@ -123,6 +136,7 @@ void ResultWriter::append(std::string_view bytes) {
 }
 
 void ResultWriter::flush() {
+  if (!may_flush_) throw BufferFull{};
   if (turn_ != nullptr) turn_->wait();
   if (lock_ != nullptr && !lock_->owns_lock()) lock_->lock();
   if (!std::exchange(destination_.started, true)) destination_.monitor.rename_phase("writing");

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "core/base/entries.h"
 #include "core/base/monitor.h"
+#include "core/base/rows.h"
 #include "core/base/turn.h"
 #include "core/emit/line_format.h"
 #include "core/io/output_file.h"
@@ -52,8 +52,11 @@ class ResultWriter {
   // Null ends the turn, and writes what is buffered.
   void set_turn(Turn* turn);
 
-  void write_keys(const Entries<Number>& entries);
-  void write_keys(const Entries<Bytes>& entries);
+  // Calls `write`, which writes results, and keeps them in the buffer. If they do not all fit, none has been written,
+  // and it returns false.
+  [[nodiscard]] bool try_to_buffer(const std::function<void()>& write);
+
+  void write_keys(const AnyRows& rows);
   // These need a turn. A record comes with its line ending, in padded memory.
   void write_record(std::string_view record, unsigned part = 0);
   void write_header(std::string_view header);
@@ -71,8 +74,10 @@ class ResultWriter {
     uint32_t is_header : 1;
   };
 
+  struct BufferFull {};
+
   template <typename Key>
-  void write_each(const Entries<Key>& entries);
+  void write_each(const Rows<Key>& rows);
   void write_key(std::string_view text, uint64_t count, unsigned part);
   void write_whole(std::string_view text, unsigned part, bool is_header);
   void put_frame(Frame frame, std::string_view text);
@@ -87,6 +92,7 @@ class ResultWriter {
   Append append_;  // escapes for a terminal
   Turn* turn_ = nullptr;
   std::unique_lock<std::mutex>* lock_ = nullptr;
+  bool may_flush_ = true;
   uint64_t results_ = 0;
 };
 

@@ -4,8 +4,9 @@
 #include <atomic>
 #include <numeric>
 
+#include "core/base/workers.h"
 #include "core/group/grouping.h"
-#include "core/group/hash_kernels.h"
+#include "core/group/reducer_pool.h"
 
 namespace hashcut {
 namespace {
@@ -28,45 +29,36 @@ void fold_while_it_pays(const Runtime& runtime, unsigned workers, size_t count, 
 
 }  // namespace
 
-uint64_t Grouping::Operand::written() const {
-  return numbers.written() + texts.written() + (ranges ? ranges->lists.written() : 0);
-}
-
-bool Grouping::wants_pause() const { return operands_.back().written() >= next_fold_; }
-
-uint64_t Grouping::operand_bytes() {
-  Operand& operand = operands_.back();
-  const uint64_t hashed = operand.numbers.buckets().bytes() + operand.texts.buckets().bytes();
-  return hashed + (operand.ranges ? operand.ranges->lists.buckets().bytes() + operand.ranges->bitmaps.bytes() : 0);
-}
+bool Grouping::wants_pause() const { return operands_.back().bytes_written() >= next_fold_; }
 
 void Grouping::pause() {
   Operand& operand = operands_.back();
-  const uint64_t before = operand_bytes();
-  fold_hashed(operand.numbers);
-  fold_hashed(operand.texts);
+  const uint64_t before = operand.hashed_bytes() + operand.range_bytes();
+  operand.hashed.for_each_lane([&](auto& lane) { fold_hashed(lane); });
   if (operand.ranges) fold_ranges(*operand.ranges);
-  const uint64_t after = operand_bytes();
+  const uint64_t after = operand.hashed_bytes() + operand.range_bytes();
   // What has been folded is folded again next time, so it must be a small part of that work.
   const uint64_t growth = after < before * 3 / 4 ? 2 * after : after;
   const uint64_t half_pool = runtime_.plan.pool_bytes() / 2;
-  next_fold_ = operand.written() + std::max(growth, half_pool - std::min(half_pool, after));
+  next_fold_ = operand.bytes_written() + std::max(growth, half_pool - std::min(half_pool, after));
 }
 
 template <typename Key>
 void Grouping::fold_hashed(HashCutter<Key>& lane) {
   Buckets& buckets = lane.buckets();
-  HashKernels kernels(runtime_, buckets.longest(), HashKernels::wanted_by(lane));
+  const RowFormat format = lane.format();
+  ReducerPool reducers(runtime_, buckets.longest(), ReducerPool::wanted_by(lane, format.state));
   const auto size = [&](size_t index) { return buckets[index].bytes; };
-  fold_while_it_pays(runtime_, kernels.workers(), buckets.size(), 3, size, [&](unsigned worker, size_t index) {
+  fold_while_it_pays(runtime_, reducers.workers(), buckets.size(), 3, size, [&](unsigned worker, size_t index) {
     Buckets folded(runtime_.pages, 1);
     BucketWriter writer(folded, worker);
-    const auto write_back = [&](const KeyTable<Key>& table) {
-      static constexpr uint64_t no_hashes[batch_capacity] = {};
-      table.for_each([&](const Entries<Key>& entries) { write_entries(writer, lane.format(), entries, no_hashes, 0); });
-    };
-    const BucketInput input{&buckets[index], lane.format(index)};
-    kernels.reducer<Key>(worker).reduce({&input, 1}, {write_back});
+    lane.with_stored_type([&]<typename Stored>(Stored) {
+      const auto write_back = [&](const KeyTable<Stored>& table) {
+        table.for_each([&](const Rows<Stored>& rows) { write_rows(writer, format, rows); });
+      };
+      const BucketInput input{&buckets[index], format};
+      reducers.reducer<Stored>(worker).reduce({&input, 1}, {format.state, write_back});
+    });
     writer.close();
     buckets.swap(index, folded[0]);
   });

@@ -1,3 +1,6 @@
+// When the small table in front of the buckets is worth its time. The table fills once, with the first keys that
+// come, among which the frequent ones will be. It is kept while those go on coming, emptied when the input has moved
+// on to others, and passed by for ever longer while few keys repeat.
 #pragma once
 
 #include <algorithm>
@@ -5,9 +8,6 @@
 
 namespace hashcut {
 
-// When the small table in front of the buckets is worth its time. The table fills once, with the first keys that
-// come, among which the frequent ones will be. It is kept while those go on coming, emptied when the input has moved
-// on to others, and passed by for ever longer while few keys repeat.
 class FrontPolicy {
  public:
   explicit FrontPolicy(double least_useful_hit_rate) : least_hit_rate_(least_useful_hit_rate) {}

@@ -1,90 +1,116 @@
 #include "core/group/grouping.h"
 
-#include "core/group/hash_kernels.h"
+#include "core/base/workers.h"
+#include "core/group/reducer_pool.h"
 #include "core/sets/key_hash.h"
 
 namespace hashcut {
 
-Grouping::Operand::Operand(const Runtime& runtime, EntryFormat format, uint64_t seed, bool combines, bool with_ranges)
-    : numbers(runtime, format, seed, combines), texts(runtime, format, seed, combines) {
+Grouping::Operand::Operand(const Runtime& runtime, const Query& query, uint64_t seed, Repeats repeats, bool with_ranges)
+    : hashed(runtime, query, seed, repeats) {
   if (with_ranges) ranges.emplace(runtime);
 }
 
-Grouping::Grouping(const Runtime& runtime, const Query& query, Method method)
+uint64_t Grouping::Operand::hashed_bytes_written() const {
+  uint64_t bytes = 0;
+  hashed.for_each_lane([&](const auto& lane) { bytes += lane.written(); });
+  return bytes;
+}
+
+uint64_t Grouping::Operand::hashed_bytes() {
+  uint64_t bytes = 0;
+  hashed.for_each_lane([&](auto& lane) { bytes += lane.buckets().bytes(); });
+  return bytes;
+}
+
+Grouping::Grouping(const Runtime& runtime, const Query& query, Method method, Repeats repeats)
     : runtime_(runtime),
       query_(query),
       method_(method),
-      seed_(method == Method::filter_hashes ? filter_seed : random_seed()) {}
-
-void Grouping::begin_operand(std::optional<unsigned> probing) {
-  const EntryFormat format{query_.counts, probing.value_or(operands_.empty() ? query_.position_width : 0)};
-  probing_ = probing.has_value();
-  operands_.emplace_back(runtime_, format, seed_, !probing_, method_ == Method::bitmaps);
-  // Soon enough that input full of repeats never spills.
-  next_fold_ = probing_ ? UINT64_MAX : runtime_.plan.pool_bytes() / 2;
+      seed_(method == Method::filter_hashes ? filter_seed : random_seed()) {
+  begin_operand(query.state, repeats);
 }
 
-void Grouping::end_operand() {
+void Grouping::begin_next_operand() { begin_operand({}, Repeats::merged); }
+
+void Grouping::begin_lookups(const State& state) { begin_operand(state, Repeats::kept_apart); }
+
+void Grouping::begin_operand(const State& state, Repeats repeats) {
+  has_lookups_ = repeats == Repeats::kept_apart;
+  operands_.emplace_back(runtime_, Query{state, {}, query_.wide_bits}, seed_, repeats, method_ == Method::bitmaps);
+  // Soon enough that input full of repeats never spills.
+  next_fold_ = has_lookups_ ? UINT64_MAX : runtime_.plan.pool_bytes() / 2;
+}
+
+void Grouping::take(unsigned worker, const AnyRows& rows) {
   Operand& operand = operands_.back();
-  operand.numbers.close();
-  operand.texts.close();
+  if (const auto* numbers = std::get_if<Rows<Number>>(&rows); numbers != nullptr && operand.ranges) {
+    return operand.ranges->lists.add(worker, {numbers->keys, numbers->size});
+  }
+  std::visit([&]<typename Key>(const Rows<Key>& lane) { operand.hashed.lane<Key>().add(worker, lane); }, rows);
+}
+
+void Grouping::take(unsigned worker, const KeyBatch& batch) { batch.give_to(*this, worker); }
+
+void Grouping::finish() {
+  Operand& operand = operands_.back();
+  operand.hashed.for_each_lane([](auto& lane) { lane.close(); });
   if (operand.ranges) operand.ranges->lists.close();
 }
 
-void Grouping::add(unsigned worker, const Entries<Number>& entries) {
-  Operand& operand = operands_.back();
-  operand.ranges ? operand.ranges->lists.add(worker, {entries.keys, entries.size})
-                 : operand.numbers.add(worker, entries);
-}
-
-void Grouping::add(unsigned worker, const Entries<Bytes>& entries) { operands_.back().texts.add(worker, entries); }
-
-void Grouping::take(unsigned worker, const KeyBatch& batch) {
-  add(worker, batch.numbers);
-  add(worker, batch.texts);
-}
-
-void Grouping::reduce(GroupSink& sink) {
+void Grouping::reduce(RowSink& sink) {
   reduce_hashed(sink);
   if (method_ == Method::bitmaps) reduce_ranges(sink);
+  sink.finish();
+}
+
+// In buckets, the operand of a row goes without saying.
+State Grouping::table_state() const {
+  State state = query_.state;
+  state.operands |= operands_.size() > 1 && !has_lookups_;
+  return state;
 }
 
 template <typename Key>
-void Grouping::reduce_bucket(HashKernels& kernels, unsigned worker, HashCutter<Key> Operand::*lane, size_t index,
-                             GroupSink& sink) {
+void Grouping::reduce_bucket(ReducerPool& reducers, unsigned worker, const HashCutter<Key>& lane, size_t index,
+                             RowSink& sink) {
+  RowBuffer<Key> room;
   std::vector<BucketInput> inputs;
-  for (Operand& operand : operands_)
-    inputs.push_back({&(operand.*lane).buckets()[index], (operand.*lane).format(index)});
-  const auto take = [&](const Entries<Key>& entries) {
-    EntryBuffer<Key> room;
-    sink.take(worker, (operands_[0].*lane).restore(entries, room.keys));
-  };
-  typename HashReducer<Key>::Outlet outlet;
-  if (probing_) {
-    outlet.take_matches = take;
-  } else {
-    if (query_.counts) outlet.least_count = std::max(query_.least, sink.least_count(worker));
-    outlet.take_table = [&](const KeyTable<Key>& table) {
-      table.for_each(take, std::max(query_.least, sink.least_count(worker)), query_.most);
-    };
+  for (Operand& operand : operands_) {
+    HashCutter<Key>& cutter = operand.hashed.lane<Key>();
+    inputs.push_back({&cutter.buckets()[index], cutter.format()});
   }
-  kernels.reducer<Key>(worker).reduce(inputs, outlet);
+  const auto keep = [&] {
+    Keep wanted = query_.keep;
+    if (query_.state.count) wanted.least_count = std::max(wanted.least_count, sink.least_count(worker));
+    return wanted;
+  };
+  lane.with_stored_type([&]<typename Stored>(Stored) {
+    const auto give = [&](const Rows<Stored>& rows) { sink.take(worker, lane.restore(index, rows, room.keys)); };
+    typename HashReducer<Stored>::Task task{table_state()};
+    if (has_lookups_) {
+      task.take_matches = give;
+    } else {
+      task.take_table = [&](const KeyTable<Stored>& table) { table.for_each(give, keep()); };
+      if (inputs.size() == 1) task.least_count = keep().least_count;
+    }
+    reducers.reducer<Stored>(worker).reduce(inputs, task);
+  });
 }
 
-void Grouping::reduce_hashed(GroupSink& sink) {
-  uint64_t bytes = 0, longest = 0;
+void Grouping::reduce_hashed(RowSink& sink) {
+  uint64_t bytes = 0, longest = 0, wanted = 0;
   for (Operand& operand : operands_) {
-    bytes += operand.numbers.buckets().bytes() + operand.texts.buckets().bytes();
-    longest = std::max(longest, operand.texts.buckets().longest());
+    bytes += operand.hashed_bytes();
+    longest = std::max(longest, operand.hashed.texts.buckets().longest());
   }
   if (bytes == 0) return;
   runtime_.monitor.begin_phase("grouping", bytes);
+  cutters().for_each_lane([&](auto& lane) { wanted = std::max(wanted, ReducerPool::wanted_by(lane, table_state())); });
   const auto reduce_buckets = [&](size_t first, size_t end) {
-    HashKernels kernels(runtime_, longest,
-                        std::max(HashKernels::wanted_by(numbers()), HashKernels::wanted_by(texts())));
-    run_tasks(kernels.workers(), end - first, [&](unsigned worker, size_t task) {
-      reduce_bucket(kernels, worker, &Operand::numbers, first + task, sink);
-      reduce_bucket(kernels, worker, &Operand::texts, first + task, sink);
+    ReducerPool reducers(runtime_, longest, wanted);
+    run_tasks(reducers.workers(), end - first, [&](unsigned worker, size_t task) {
+      cutters().for_each_lane([&](const auto& lane) { reduce_bucket(reducers, worker, lane, first + task, sink); });
     });
   };
   // Hash buckets are random samples of the keys, which a sorter can choose its ranges by.
@@ -94,13 +120,13 @@ void Grouping::reduce_hashed(GroupSink& sink) {
   reduce_buckets(sample, all);
 }
 
-void Grouping::reduce_ranges(GroupSink& sink) {
-  sink.begin_ascending();
+void Grouping::reduce_ranges(RowSink& sink) {
+  sink.begin_ascending_numbers();
   std::vector<Ranges*> ranges;
   uint64_t bytes = 0;
   for (Operand& operand : operands_) {
     ranges.push_back(&*operand.ranges);
-    bytes += operand.ranges->lists.buckets().bytes() + operand.ranges->bitmaps.bytes();
+    bytes += operand.range_bytes();
   }
   std::vector<size_t> filled;
   for (size_t range = 0; range < runtime_.plan.range_count(); ++range) {
@@ -109,21 +135,18 @@ void Grouping::reduce_ranges(GroupSink& sink) {
   runtime_.monitor.begin_phase("grouping", bytes);
   const unsigned workers = runtime_.plan.workers_with(RangeReducer::memory_for(runtime_.plan));
   PerWorker<RangeReducer> reducers(workers);
-  run_in_turns(workers, filled.size(), [&](unsigned worker, size_t task, Turn& turn) {
-    sink.set_turn(worker, &turn);
-    reducers.get(worker, runtime_, query_, worker).reduce(ranges, filled[task], [&](std::span<uint64_t> numbers) {
-      sink.take(worker, Entries<Number>{numbers.size(), numbers.data()});
-    });
-    sink.set_turn(worker, nullptr);
-  });
+  give_in_order(
+      workers, filled.size(),
+      [&](unsigned worker, size_t task) { reducers.get(worker, runtime_, query_, worker).open(ranges, filled[task]); },
+      [&](unsigned worker) { return reducers.find(worker)->next(); }, sink);
 }
 
 const char* Grouping::strategy() const {
   if (method_ != Method::bitmaps) return "hash";
   const bool hashed =
-      std::ranges::any_of(operands_, [](const Operand& operand) { return operand.texts.written() > 0; });
+      std::ranges::any_of(operands_, [](const Operand& each) { return each.hashed_bytes_written() > 0; });
   const bool mapped =
-      std::ranges::any_of(operands_, [](const Operand& operand) { return operand.ranges->lists.written() > 0; });
+      std::ranges::any_of(operands_, [](const Operand& each) { return each.ranges->lists.written() > 0; });
   return !hashed ? "bitmap" : mapped ? "bitmap+hash" : "hash";
 }
 

@@ -6,99 +6,108 @@
 #include "core/sets/key_hash.h"
 
 namespace hashcut {
+namespace {
+
+template <typename Key>
+unsigned key_bits(const Query& query, uint64_t seed) {
+  if (std::is_same_v<Key, WideNumber>) return query.wide_bits;
+  return seed == filter_seed ? 64 : static_cast<unsigned>(std::bit_width(number_space - 1));
+}
+
+// The same as write_rows, for scrambled keys with no state.
+void write_bare_keys(BucketWriter& writer, RowFormat format, std::span<const Number> keys) {
+  writer.put_low_bits(keys, format.key_bits, format.key_width());
+}
+
+void write_bare_keys(BucketWriter& writer, RowFormat format, std::span<const WideNumber> keys) {
+  const WideNumber mask = low_bits<WideNumber>(format.key_bits);
+  const size_t width = format.key_width();
+  for (const WideNumber key : keys) {
+    writer.put(static_cast<size_t>(key >> format.key_bits), width,
+               [=](char* to) { return store(to, key & mask), to + width; });
+  }
+}
+
+}  // namespace
 
 // The cache costs less than a table, so it pays at a lower hit rate.
 template <typename Key>
 HashCutter<Key>::Worker::Worker(Buckets& buckets, unsigned index)
-    : writer(buckets, index), policy(numbers ? 0.2 : 0.3) {}
+    : writer(buckets, index), policy(is_fixed_width<Key> ? 0.2 : 0.3) {}
 
 template <typename Key>
-HashCutter<Key>::HashCutter(const Runtime& runtime, EntryFormat format, uint64_t seed, bool combines)
+HashCutter<Key>::HashCutter(const Runtime& runtime, const Query& query, uint64_t seed, Repeats repeats)
     : plan_(runtime.plan),
-      format_(format),
       seed_(seed),
-      scramble_(seed),
-      combines_(combines),
-      bits_(static_cast<unsigned>(std::countr_zero(plan_.fan_out))),
+      scramble_(seed, key_bits<Key>(query, seed)),
+      repeats_(repeats),
+      bucket_bits_(static_cast<unsigned>(std::countr_zero(plan_.fan_out))),
+      format_{query.state, scramble_.bits() - bucket_bits_},
       buckets_(runtime.pages, plan_.fan_out),
-      workers_(plan_.threads) {
-  format_.number_bits = scramble_.bits() - bits_;
-}
+      workers_(plan_.threads) {}
 
 template <typename Key>
-EntryFormat HashCutter<Key>::format(size_t bucket) const {
-  EntryFormat format = format_;
-  format.number_prefix = uint64_t{bucket} << format.number_bits;
-  return format;
-}
-
-template <typename Key>
-Entries<Key> HashCutter<Key>::restore(const Entries<Key>& entries, [[maybe_unused]] Key* room) const {
-  if constexpr (numbers) return scramble_.undo(entries, room);
-  return entries;
-}
-
-template <typename Key>
-void HashCutter<Key>::add(unsigned index, Entries<Key> entries) {
-  if (entries.size == 0) return;
-  if (!format_.counts) entries.counts = nullptr;
-  Number scrambled[batch_capacity];
-  if constexpr (numbers) entries = scramble_.apply(entries, scrambled);
+void HashCutter<Key>::add(unsigned index, Rows<Key> rows) {
+  if (rows.size == 0) return;
+  if (!format_.state.count) rows.counts = nullptr;
+  RowBuffer<Key> scrambled;
+  if constexpr (is_fixed_width<Key>) rows = scramble_.apply(rows, scrambled.keys);
   Worker& worker = workers_.get(index, buckets_, index);
-  if (!combines_ || worker.policy.passes_by(entries.size)) return write(worker, entries);
+  if (repeats_ == Repeats::kept_apart || worker.policy.passes_by(rows.size)) return write(worker, rows);
 
-  if (!worker.table_is_ready) prepare_table(worker, entries);
-  const size_t left_out = merge_or_write(worker, entries);
+  if (!worker.table_is_ready) prepare_table(worker, rows);
+  const size_t left_out = merge_or_write(worker, rows);
   bool is_full = left_out > 0;
-  if constexpr (numbers) is_full = worker.table.is_full();
+  if constexpr (is_fixed_width<Key>) is_full = worker.table.is_full();
   if (is_full) buckets_.store().expect_many_pages();
-  if (worker.policy.should_empty(entries.size, left_out, worker.table.size(), is_full)) empty_table(worker);
+  if (worker.policy.should_empty(rows.size, left_out, worker.table.size(), is_full)) empty_table(worker);
 }
 
 template <typename Key>
-void HashCutter<Key>::write(Worker& worker, const Entries<Key>& entries) const {
+void HashCutter<Key>::write(Worker& worker, const Rows<Key>& rows) const {
   uint64_t hashes[batch_capacity];
-  if constexpr (numbers) {
-    if (entries.counts == nullptr && !format_.positions()) {
-      return worker.writer.put_low_bits({entries.keys, entries.size}, format_.number_bits, format_.number_width());
+  if constexpr (is_fixed_width<Key>) {
+    if (format_.state.words() == (format_.state.count && rows.counts == nullptr ? 1 : 0)) {
+      return write_bare_keys(worker.writer, format_, std::span(rows.keys, rows.size));
     }
-    for (size_t i = 0; i < entries.size; ++i) hashes[i] = entries.keys[i] << (64 - scramble_.bits());
+    for (size_t i = 0; i < rows.size; ++i)
+      hashes[i] = static_cast<uint64_t>(rows.keys[i] >> format_.key_bits) << (64 - bucket_bits_);
   } else {
-    hash_keys(entries, seed_, hashes);
+    hash_keys(rows, seed_, hashes);
   }
-  write_entries(worker.writer, format_, entries, hashes, bits_);
+  write_rows(worker.writer, format_, rows, hashes, bucket_bits_);
 }
 
-// Returns how many entries the table has left out.
+// Returns how many rows the table has left out.
 template <typename Key>
-size_t HashCutter<Key>::merge_or_write(Worker& worker, const Entries<Key>& entries) const {
-  if constexpr (numbers) {
-    EntryBuffer<Number> room;
-    const Entries<Number> left_out = worker.table.merge(entries, room);
+size_t HashCutter<Key>::merge_or_write(Worker& worker, const Rows<Key>& rows) const {
+  if constexpr (is_fixed_width<Key>) {
+    RowBuffer<Key> room;
+    const Rows<Key> left_out = worker.table.merge(rows, room);
     write(worker, left_out);
     return left_out.size;
   } else {
     uint64_t hashes[batch_capacity];
     uint16_t left_out[batch_capacity];
-    hash_keys(entries, seed_, hashes);
-    const size_t count = worker.table.merge(entries, hashes, format_.counts, left_out);
-    write_entries(worker.writer, format_, entries, hashes, bits_, {left_out, count});
+    hash_keys(rows, seed_, hashes);
+    const size_t count = worker.table.merge(rows, hashes, left_out);
+    write_rows(worker.writer, format_, rows, hashes, bucket_bits_, {left_out, count});
     return count;
   }
 }
 
 template <typename Key>
-void HashCutter<Key>::prepare_table(Worker& worker, [[maybe_unused]] const Entries<Key>& like) const {
+void HashCutter<Key>::prepare_table(Worker& worker, [[maybe_unused]] const Rows<Key>& like) const {
   if (worker.memory.size() == 0) worker.memory = Buffer(plan_.front_table, Buffer::Pages::huge);
   const std::span memory(worker.memory.data(), worker.memory.size());
-  if constexpr (numbers) {
-    worker.table.reset(memory, scramble_.bits(), format_.positions());
+  if constexpr (is_fixed_width<Key>) {
+    worker.table.reset(memory, scramble_.bits(), format_.state);
   } else {
     uint64_t key_bytes = 0;
     for (size_t i = 0; i < like.size; ++i) key_bytes += std::min<size_t>(like.keys[i].size(), 256);
     // More keys than fit, so that all the memory is used.
     const uint64_t keys = memory.size();
-    worker.table.reset(memory, keys, key_bytes / like.size * keys, format_.positions());
+    worker.table.reset(memory, keys, key_bytes / like.size * keys, format_.state);
   }
   worker.table_is_ready = true;
 }
@@ -106,7 +115,7 @@ void HashCutter<Key>::prepare_table(Worker& worker, [[maybe_unused]] const Entri
 template <typename Key>
 void HashCutter<Key>::empty_table(Worker& worker) const {
   if (!std::exchange(worker.table_is_ready, false)) return;
-  worker.table.for_each([&](const Entries<Key>& entries) { write(worker, entries); });
+  worker.table.for_each([&](const Rows<Key>& rows) { write(worker, rows); });
 }
 
 template <typename Key>
@@ -120,7 +129,15 @@ void HashCutter<Key>::close() {
   workers_.clear();
 }
 
+template <typename Key>
+void HashCutter<Key>::read(size_t bucket, std::string_view bytes,
+                           const std::function<void(const Rows<Key>&)>& visit) const {
+  RowBuffer<Key> room;
+  read_rows<Key>(bytes, format_, [&](const Rows<Key>& stored) { visit(restore(bucket, stored, room.keys)); });
+}
+
 template class HashCutter<Number>;
+template class HashCutter<WideNumber>;
 template class HashCutter<Bytes>;
 
 }  // namespace hashcut

@@ -14,55 +14,52 @@ HashReducer<Key>::HashReducer(const Runtime& runtime, unsigned worker, BucketRea
     : runtime_(runtime), worker_(worker), reader_(reader), memory_(memory) {}
 
 template <typename Key>
-void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Outlet& outlet) {
+void HashReducer<Key>::reduce(std::span<const BucketInput> operands, const Task& task) {
   const Bucket& first = *operands[0].bucket;
   if (first.entries == 0) return;
   const uint64_t seed = random_seed();
   std::span<char> memory = memory_;
-  const std::optional<CountScreen> counters = screen(operands[0], outlet.least_count, seed, memory);
-  if (counters && !counters->any_may_reach(outlet.least_count)) return;
+  const std::optional<CountScreen> counters = screen(operands[0], task.least_count, seed, memory);
+  if (counters && !counters->any_may_reach(task.least_count)) return;
 
-  const bool positions = operands[0].format.positions();
-  const uint64_t key_bytes = first.bytes - first.entries * operands[0].format.position_width;
-  const uint64_t tables = KeyTable<Key>::memory_for(first.entries, key_bytes, positions) / memory.size();
+  const State& state = task.state;
+  const uint64_t key_bytes = first.bytes - (state.has_position() ? first.entries * state.position_width : 0);
+  const uint64_t tables = KeyTable<Key>::memory_for(first.entries, key_bytes, state) / memory.size();
   const size_t fan_out = std::clamp<uint64_t>(std::bit_ceil(2 * tables), 2, runtime_.plan.recut_fan_out);
-  table_.reset(memory, first.entries, key_bytes, positions);
+  table_.reset(memory, first.entries, key_bytes, state);
 
   std::deque<Buckets> overflow;  // for each operand, once the table is full
   for (size_t operand = 0; operand < operands.size(); ++operand) {
-    const EntryFormat format = operands[operand].format;
-    const uint64_t default_count = format.counts ? 1 : 0;  // of Numbers that are stored without one
+    const RowFormat format = operands[operand].format;
     std::optional<BucketWriter> writer;
     const auto open_overflow = [&] { writer.emplace(overflow.emplace_back(runtime_.pages, fan_out), worker_); };
     if (!overflow.empty()) open_overflow();
-    const std::function<void(const Entries<Key>&)> take = [&](Entries<Key> entries) {
+    const std::function<void(const Rows<Key>&)> take = [&](Rows<Key> rows) {
       uint64_t hashes[batch_capacity];
       uint16_t left_out[batch_capacity];
-      hash_keys(entries, seed, hashes);
-      EntryBuffer<Key> frequent;
+      hash_keys(rows, seed, hashes);
+      RowBuffer<Key> frequent;
       if (counters) {
-        entries =
-            frequent.pick(entries, {left_out, counters->sift({hashes, entries.size}, outlet.least_count, left_out)});
-        hash_keys(entries, seed, hashes);
+        rows = frequent.pick(rows, {left_out, counters->sift({hashes, rows.size}, task.least_count, left_out)});
+        hash_keys(rows, seed, hashes);
       }
-      const size_t count = operand == 0 ? table_.merge(entries, hashes, default_count, left_out)
-                                        : look_up(entries, hashes, operand, outlet, left_out);
+      const size_t count =
+          operand == 0 ? table_.merge(rows, hashes, left_out) : look_up(rows, hashes, operand, task, left_out);
       if (operand == 0 && count > 0 && !writer) open_overflow();
       if (writer)
-        write_entries(*writer, format, entries, hashes, static_cast<unsigned>(std::countr_zero(fan_out)),
-                      {left_out, count});
+        write_rows(*writer, format, rows, hashes, static_cast<unsigned>(std::countr_zero(fan_out)), {left_out, count});
     };
-    reader_.drain(*operands[operand].bucket, [&](std::string_view bytes) { read_entries(bytes, format, take); });
+    reader_.drain(*operands[operand].bucket, [&](std::string_view bytes) { read_rows(bytes, format, take); });
     if (writer) writer->close();
   }
-  if (outlet.take_table) outlet.take_table(table_);
+  if (task.take_table) task.take_table(table_);
   if (overflow.empty()) return;
 
   ++runtime_.monitor.recuts;
   std::vector<BucketInput> parts(operands.begin(), operands.end());
   for (size_t index = 0; index < fan_out; ++index) {
     for (size_t operand = 0; operand < parts.size(); ++operand) parts[operand].bucket = &overflow[operand][index];
-    reduce(parts, outlet);
+    reduce(parts, task);
   }
 }
 
@@ -84,40 +81,43 @@ std::optional<CountScreen> HashReducer<Key>::screen(const BucketInput& input, ui
 
   CountScreen counters({reinterpret_cast<uint16_t*>(memory.data()), count});
   memory = memory.subspan(bytes);
-  const std::function<void(const Entries<Key>&)> take = [&](const Entries<Key>& entries) {
+  const std::function<void(const Rows<Key>&)> take = [&](const Rows<Key>& rows) {
     uint64_t hashes[batch_capacity];
-    hash_keys(entries, seed, hashes);
-    counters.add(entries, hashes);
+    hash_keys(rows, seed, hashes);
+    counters.add(rows, hashes);
   };
-  reader_.peek(*input.bucket, [&](std::string_view run) { read_entries(run, input.format, take); });
+  reader_.peek(*input.bucket, [&](std::string_view run) { read_rows(run, input.format, take); });
   if (!counters.any_may_reach(least_count)) runtime_.monitor.advance(bucket.bytes);
   return counters;
 }
 
 // Returns how many keys the table lacks.
 template <typename Key>
-size_t HashReducer<Key>::look_up(const Entries<Key>& entries, const uint64_t* hashes, size_t operand,
-                                 const Outlet& outlet, uint16_t* missing) {
-  uint64_t* counts[batch_capacity];
+size_t HashReducer<Key>::look_up(const Rows<Key>& rows, const uint64_t* hashes, size_t operand, const Task& task,
+                                 uint16_t* missing) {
+  uint64_t* states[batch_capacity];
   uint8_t found[batch_capacity];
-  table_.find(entries, hashes, counts);
+  table_.find(rows, hashes, states);
   size_t missing_count = 0;
-  uint64_t nobody = 0;
-  for (size_t i = 0; i < entries.size; ++i) {
-    found[i] = counts[i] != nullptr;
-    uint64_t* const choices[] = {&nobody, counts[i]};  // a branch here would be mispredicted
-    *choices[found[i]] += *choices[found[i]] == operand - 1;
+  const size_t word = task.state.operands_word();
+  const uint64_t bit = uint64_t{task.state.operands} << operand;
+  uint64_t nobody[State::most_words] = {};
+  for (size_t i = 0; i < rows.size; ++i) {
+    found[i] = states[i] != nullptr;
+    uint64_t* const choices[] = {nobody, states[i]};  // a branch here would be mispredicted
+    choices[found[i]][word] |= bit;
     missing[missing_count] = static_cast<uint16_t>(i);
     missing_count += 1 - found[i];
   }
-  if (outlet.take_matches) {
-    EntryBuffer<Key> matches;
-    outlet.take_matches(matches.pick(entries, found, true));
+  if (task.take_matches) {
+    RowBuffer<Key> matches;
+    task.take_matches(matches.pick(rows, found, true));
   }
   return missing_count;
 }
 
 template class HashReducer<Number>;
+template class HashReducer<WideNumber>;
 template class HashReducer<Bytes>;
 
 }  // namespace hashcut

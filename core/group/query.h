@@ -1,22 +1,25 @@
+// What a job asks of a Grouping, as data: the state to merge for each key, and a test on it.
+//
+//     distinct    {}
+//     once        {{.count = true}, {1, 1}}
+//     intersect   {{}, {.in_all = 0b11}}
+//     subtract    {{}, {.in_none = 0b10}}
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "core/base/state.h"
 
 namespace hashcut {
 
-// Which keys a Grouping keeps, as data. With one operand, a key's count is how often it occurs (or 0, if counts are
-// not kept); with several, it is how many of the others in a row hold it. `once` is {1, 1, counts}, `subtract` is
-// {0, 0}, and the intersection of three is {2, 2}.
 struct Query {
-  uint64_t least = 0;
-  uint64_t most = UINT64_MAX;
-  bool counts = false;
-  unsigned position_width = 0;  // of the first operand; 0 if positions are not kept
+  State state;
+  Keep keep;
+  unsigned wide_bits = 128;  // that the WideNumbers have; fewer take less room
 
-  // Whether two bits a key can tell which keys to keep.
+  // Whether two bits a key can tell which keys to keep. Bitmaps give the keys without their state.
   bool suits_bitmaps() const {
-    return position_width == 0 && (!counts || most <= 2 || (least <= 3 && most == UINT64_MAX));
+    if (state.without_count().words() > 0) return false;
+    const bool counts_to_three = keep.most_count <= 2 || (keep.least_count <= 3 && keep.most_count == UINT64_MAX);
+    return !state.count || (counts_to_three && (keep.in_all | keep.in_none) == 0);
   }
 };
 

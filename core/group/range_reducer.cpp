@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "core/sets/set_bits.h"
 #include "core/sort/vector_sort.h"
 
@@ -24,7 +24,7 @@ bool is_empty(std::span<const uint64_t> block) {
 
 RangeReducer::RangeReducer(const Runtime& runtime, const Query& query, unsigned worker)
     : runtime_(runtime), query_(query), worker_(worker), bits_(runtime.plan.range_bits), reader_(runtime) {
-  if (query.counts) {
+  if (query.state.count) {
     counts_.emplace(uint64_t{1} << bits_);
   } else {
     kept_.emplace(uint64_t{1} << bits_);
@@ -51,36 +51,44 @@ void RangeReducer::load(Ranges& operand, size_t range, TwoBitBitmap& counts) {
   operand.lists.drain(reader_, range, [&counts](uint64_t offset) { counts.increment(offset); });
 }
 
-void RangeReducer::reduce(std::span<Ranges* const> operands, size_t range, const IndexBatch& visit) {
-  if (operands[0]->bytes(range) == 0) return;
-  const IndexBatch visit_offsets = [&](std::span<uint64_t> offsets) {
-    const uint64_t first = uint64_t{range} << bits_;
-    for (uint64_t& offset : offsets) offset += first;
-    visit(offsets);
-  };
+void RangeReducer::open(std::span<Ranges* const> operands, size_t range) {
+  first_ = uint64_t{range} << bits_;
   uint64_t listed = 0, folded = 0;
   for (Ranges* operand : operands) {
     listed += operand->lists.buckets()[range].entries;
     folded += operand->bitmaps[range].entries;
   }
-  if (folded == 0 && listed * sparse_share < uint64_t{1} << bits_) return reduce_sparse(operands, range, visit_offsets);
-
-  if (counts_) {
+  if (folded == 0 && listed * sparse_share < uint64_t{1} << bits_) {
+    offsets_left_ = sort_sparse(operands, range);
+  } else if (counts_) {
     load(*operands[0], range, *counts_);
-    const auto capped = [](uint64_t count) {
-      return static_cast<unsigned>(std::min<uint64_t>(count, TwoBitBitmap::many));
-    };
-    return counts_->for_each_batch(capped(query_.least), capped(query_.most), visit_offsets);
+    counters_left_ = counts_->words();
+  } else {
+    load(*operands[0], range, *kept_);
+    for (size_t operand = 1; operand < operands.size(); ++operand) {
+      load(*operands[operand], range, *other_);
+      if ((query_.keep.in_all >> operand & 1) != 0) *kept_ &= *other_;
+      if ((query_.keep.in_none >> operand & 1) != 0) *kept_ -= *other_;
+    }
+    bits_left_ = kept_->words();
   }
-  load(*operands[0], range, *kept_);
-  for (Ranges* operand : operands.subspan(1)) {
-    load(*operand, range, *other_);
-    query_.most == 0 ? * kept_ -= * other_ : * kept_ &= *other_;
-  }
-  kept_->for_each_batch(visit_offsets);
 }
 
-void RangeReducer::reduce_sparse(std::span<Ranges* const> operands, size_t range, const IndexBatch& visit) {
+std::optional<AnyRows> RangeReducer::next() {
+  size_t size = std::min(batch_size, offsets_left_.size());
+  for (size_t i = 0; i < size; ++i) batch_[i] = first_ + offsets_left_[i];
+  offsets_left_ = offsets_left_.subspan(size);
+  while (size == 0) {
+    if (bits_left_.empty())
+      bits_left_ = take_counters(counters_left_, query_.keep.least_count, query_.keep.most_count, chosen_);
+    if (bits_left_.empty()) return std::nullopt;
+    size = take_set_bits(bits_left_, first_, batch_);
+  }
+  return Rows<Number>(batch_, {size});
+}
+
+// Sorts the offsets of all operands together, in the memory of the bitmap, and leaves those that the query keeps.
+std::span<const uint32_t> RangeReducer::sort_sparse(std::span<Ranges* const> operands, size_t range) {
   auto* const begin = reinterpret_cast<uint32_t*>(words().data());
   uint32_t* end = begin;
   for (size_t operand = 0; operand < operands.size(); ++operand) {
@@ -92,22 +100,19 @@ void RangeReducer::reduce_sparse(std::span<Ranges* const> operands, size_t range
   *end = UINT32_MAX;
 
   // Where one key ends and the next begins cannot be predicted, so nothing here branches on it.
-  const Query query = query_;
-  uint64_t batch[batch_size];
-  size_t size = 0;
+  const Keep keep = query_.keep;
+  uint32_t* kept = begin;
   uint64_t count = 0, held_by = 0;
   for (const uint32_t* entry = begin; entry != end; ++entry) {
-    count += query.counts;
-    held_by += (*entry & low_bits(operand_bits)) == held_by;
+    ++count;
+    held_by |= uint64_t{1} << (*entry & low_bits(operand_bits));
     const bool last = entry[0] >> operand_bits != entry[1] >> operand_bits;
-    const uint64_t value = count + held_by - 1;
-    batch[size] = *entry >> operand_bits;
-    size += last & (held_by != 0) & (value >= query.least) & (value <= query.most);
+    *kept = *entry >> operand_bits;
+    kept += held_by & last & keep.passes(count, held_by);
     count *= !last;
     held_by *= !last;
-    if (size == batch_size) visit({batch, std::exchange(size, 0)});
   }
-  if (size > 0) visit({batch, size});
+  return {begin, kept};
 }
 
 void RangeReducer::fold(Ranges& operand, size_t range) {

@@ -6,9 +6,9 @@
 #include <span>
 #include <string_view>
 
-namespace hashcut {
+#include "core/base/rows.h"
 
-__extension__ using Uint128 = unsigned __int128;
+namespace hashcut {
 
 // IPv4 is held in its IPv4-mapped form, so the two spellings are one address.
 struct Address {
@@ -39,7 +39,7 @@ struct Network {
 // `text` must be just an address, with or without `/PREFIX`.
 std::optional<Network> parse_network(std::string_view text);
 
-// The fast way for a batch (see entries.h) of padded texts that start with a dotted quad. A length is where the run of
+// The fast way for a batch (see rows.h) of padded texts that start with a dotted quad. A length is where the run of
 // digits and dots ends, or 0, which leaves the text to find_address. Returns whether each text is a quad and no more.
 bool parse_leading_quads(std::span<const std::string_view> texts, uint32_t* addresses, uint32_t* lengths);
 // The same for one padded text that starts with IPv6 in hexadecimal groups. Returns where the run of those digits and

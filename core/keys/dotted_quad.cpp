@@ -1,7 +1,7 @@
 // Where the dots stand picks one of 81 shuffles, which lines up each octet's digits in a lane of its own.
 #include <array>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "core/keys/address.h"
 
 #undef HWY_TARGET_INCLUDE

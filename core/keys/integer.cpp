@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "core/keys/parts.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,16 +1,18 @@
-// Integers and addresses as keys. Each has one spelling as bytes, which sort as the values do and which filter files
-// and `split` hash, so they must never change:
+// Integers and addresses as keys. Each has three encodings, all one-to-one and in the order of the values:
 //
-//     integer   | 0 if negative, else 1 | 8 bytes, big-endian two's complement |
-//     address   | 4 or 6 | 4 or 16 bytes, in network order | prefix length, for a range that --mask did not make |
+//     Number       integers from -2^31 to 2^32 - 1, plus 2^31; IPv4 addresses
+//     WideNumber   any integer, plus 2^63; any address, IPv4 first
+//     Bytes        integer   | 0 if negative, else 1 | 8 bytes, big-endian two's complement |
+//                  address   | 4 or 6 | 4 or 16 bytes, in network order | prefix length, for a range |
 //
-// Those that fit 32 bits travel as Numbers instead, in the same order.
+// A scan gives each key in the narrowest that holds it. Filter files and `split` hash the Bytes, so those never change.
+// A range that --mask has made has no prefix length here.
 #pragma once
 
 #include <hashcut/keys/key_options.h>
 
 #include "core/base/bytes.h"
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "core/keys/address.h"
 #include "core/keys/integer.h"
 
@@ -25,6 +27,27 @@ inline bool is_number(Integer integer) {
 inline Number number_of(Integer integer) { return integer.bits + integer_bias; }
 inline Integer integer_of(Number number) { return {number - integer_bias, number < integer_bias}; }
 inline Integer integer_of(Bytes key) { return {load_big_endian(key.data() + 1), key[0] == 0}; }
+
+// How many bits the WideNumbers of a type have.
+inline unsigned wide_bits_of(KeyType type) { return type == KeyType::integer ? 65 : 128; }
+
+inline WideNumber wide_number_of(Integer integer) {
+  return WideNumber{(integer.bits >> 63) & !integer.negative} << 64 | (integer.bits ^ uint64_t{1} << 63);
+}
+inline Integer integer_of(WideNumber number) {
+  return {static_cast<uint64_t>(number) ^ uint64_t{1} << 63, number >> 63 == 0};
+}
+
+// The IPv4 addresses change places with the IPv6 addresses below their mapped form.
+inline WideNumber wide_number_of(Address address) {
+  if (address.is_v4()) return static_cast<uint32_t>(address.bits);
+  return address.bits < Address::from_v4(0).bits ? address.bits + (uint64_t{1} << 32) : address.bits;
+}
+inline Address address_of(WideNumber number) {
+  if (number <= UINT32_MAX) return Address::from_v4(static_cast<uint32_t>(number));
+  return {number <= Address::from_v4(UINT32_MAX).bits ? number - (uint64_t{1} << 32) : number};
+}
+inline Address address_of(Number number) { return Address::from_v4(static_cast<uint32_t>(number)); }
 
 // These write to padded memory, and return the key.
 inline Bytes put_key(char* to, Integer integer) {
@@ -45,9 +68,10 @@ inline Bytes put_key(char* to, Network range) {
   return {to, size + 1};
 }
 
-inline Bytes put_key(char* to, Number number, KeyType type) {
-  return type == KeyType::integer ? put_key(to, integer_of(number))
-                                  : put_key(to, Address::from_v4(static_cast<uint32_t>(number)));
+template <typename Key>
+requires is_fixed_width<Key>
+inline Bytes put_key(char* to, Key number, KeyType type) {
+  return type == KeyType::integer ? put_key(to, integer_of(number)) : put_key(to, address_of(number));
 }
 
 inline bool is_range(Bytes address_key) { return address_key.size() % 4 == 2; }
@@ -60,23 +84,39 @@ inline Address address_of(Bytes key) {
 
 inline Network range_of(Bytes key) { return {address_of(key), static_cast<uint8_t>(key.back())}; }
 
-// Spells a batch of Numbers as Bytes, for the stages that know only those.
-class NumberSpeller {
- public:
-  explicit NumberSpeller(KeyType type) : type_(type) {}
-
-  Entries<Bytes> spell(const Entries<Number>& numbers) {
-    for (size_t i = 0; i < numbers.size; ++i) keys_[i] = put_key(text_ + i * stride, numbers.keys[i], type_);
-    return {numbers.size, keys_, numbers.counts, numbers.positions};
+// The same rows with WideNumbers for keys, which may lie in `room`. No key may be a range.
+template <typename Key>
+Rows<WideNumber> widen(const Rows<Key>& rows, KeyType type, WideNumber* room) {
+  if constexpr (std::is_same_v<Key, WideNumber>) return rows;
+  for (size_t i = 0; i < rows.size; ++i) {
+    room[i] =
+        type == KeyType::integer ? wide_number_of(integer_of(rows.keys[i])) : wide_number_of(address_of(rows.keys[i]));
   }
-  static Entries<Bytes> spell(const Entries<Bytes>& keys) { return keys; }
+  return {room, rows};
+}
+
+// Gives the same rows with Bytes for keys, for the stages that know only those.
+class KeySpeller {
+ public:
+  explicit KeySpeller(KeyType type) : type_(type) {}
+
+  template <typename Key>
+  Rows<Bytes> spell(const Rows<Key>& rows) {
+    constexpr size_t stride = 1 + sizeof(Key);
+    for (size_t i = 0; i < rows.size; ++i) keys_[i] = put_key(text_ + i * stride, rows.keys[i], type_);
+    return {keys_, rows};
+  }
+  static Rows<Bytes> spell(const Rows<Bytes>& rows) { return rows; }
+  Rows<Bytes> spell(const AnyRows& rows) {
+    return std::visit([&](const auto& lane) { return spell(lane); }, rows);
+  }
 
  private:
-  static constexpr size_t stride = 9;
-
   KeyType type_;
-  Bytes keys_[batch_capacity];
-  char text_[batch_capacity * stride + key_padding];
+  union {
+    Bytes keys_[batch_capacity];  // not initialised
+  };
+  char text_[batch_capacity * longest_typed_key + key_padding];
 };
 
 }  // namespace hashcut

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/keys/lines.cpp"

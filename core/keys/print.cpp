@@ -69,29 +69,32 @@ char* print_address(char* to, Address address) {
   return to;
 }
 
-[[gnu::flatten]] char* print_key(char* to, Bytes key, const KeyOptions& options) {
+template <typename Key>
+[[gnu::flatten]] char* print_key(char* to, Key key, const KeyOptions& options) {
   if (options.type == KeyType::integer) return print_integer(to, integer_of(key));
   const Address address = address_of(key);
   to = print_address(to, address);
-  if (is_range(key)) return print_prefix(to, range_of(key).prefix);
+  if constexpr (!is_fixed_width<Key>) {
+    if (is_range(key)) return print_prefix(to, range_of(key).prefix);
+  }
   return options.mask ? print_prefix(to, address.is_v4() ? options.mask->v4 : options.mask->v6) : to;
 }
 
-char* print_key(char* to, Number key, const KeyOptions& options) {
-  if (options.type == KeyType::integer) return print_integer(to, integer_of(key));
-  to = print_quad(to, static_cast<uint32_t>(key));
-  return options.mask ? print_prefix(to, options.mask->v4) : to;
-}
-
-[[gnu::flatten]] char* print_lines(char* to, const Entries<Number>& numbers, const KeyOptions& options,
-                                   char terminator) {
+template <typename Key>
+[[gnu::flatten]] char* print_lines(char* to, const Rows<Key>& rows, const KeyOptions& options, char terminator) {
   // Copies, which the compiler need not read again after each byte that is written.
   const KeyOptions local_options = options;
-  for (const Number number : std::span(numbers.keys, numbers.size)) {
-    to = print_key(to, number, local_options);
+  for (const Key key : std::span(rows.keys, rows.size)) {
+    to = print_key(to, key, local_options);
     *to++ = terminator;
   }
   return to;
 }
+
+template char* print_key(char*, Number, const KeyOptions&);
+template char* print_key(char*, WideNumber, const KeyOptions&);
+template char* print_key(char*, Bytes, const KeyOptions&);
+template char* print_lines(char*, const Rows<Number>&, const KeyOptions&, char);
+template char* print_lines(char*, const Rows<WideNumber>&, const KeyOptions&, char);
 
 }  // namespace hashcut

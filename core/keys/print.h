@@ -43,11 +43,12 @@ inline char* print_integer(char* to, Integer integer) {
 // A dotted quad, or IPv6 by RFC 5952.
 char* print_address(char* to, Address address);
 
-// An integer or address key.
-char* print_key(char* to, Bytes key, const KeyOptions& options);
-char* print_key(char* to, Number key, const KeyOptions& options);
+// An integer or address key, of any lane.
+template <typename Key>
+char* print_key(char* to, Key key, const KeyOptions& options);
 
 // Each key of the batch, followed by `terminator`.
-char* print_lines(char* to, const Entries<Number>& numbers, const KeyOptions& options, char terminator);
+template <typename Key>
+char* print_lines(char* to, const Rows<Key>& rows, const KeyOptions& options, char terminator);
 
 }  // namespace hashcut

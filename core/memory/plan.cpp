@@ -65,7 +65,7 @@ uint64_t plan_workers(const Needs& needs, uint64_t free, Plan& plan) {
       std::clamp(std::min(share / 16, needs.input_bytes.value_or(share) / 4), 64 * kibibyte, 4 * mebibyte);
   plan.output_buffer = std::clamp(share / 16, 64 * kibibyte, 4 * mebibyte);
   const uint64_t chunk_and_scratch = plan.chunk * 5 / 2;
-  const uint64_t worker = worker_overhead + chunk_and_scratch + plan.front_table * (1 + needs.two_cuts) +
+  const uint64_t worker = worker_overhead + chunk_and_scratch + plan.front_table * needs.hashed_lanes +
                           plan.output_buffer + needs.parts * part_overhead + needs.patterns * 4 * plan.regex_memory +
                           (needs.json ? plan.chunk * 4 : 0);
   // Several decoders share the allowance only if each keeps enough for any usual archive.
@@ -88,7 +88,7 @@ bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, size_t stag
   plan.recut_fan_out = std::max<size_t>(16, std::min(plan.fan_out, usual_fan_out) / recut_share);
   plan.range_bits = !needs.ranges ? 0 : input < 16 * mebibyte ? 24 : cut.range_bits;
 
-  const size_t buckets = (needs.operands + 2) * 2 * (plan.fan_out + plan.range_count());
+  const size_t buckets = (needs.operands + 2) * (3 * plan.fan_out + 2 * plan.range_count());
   const uint64_t stages = stage == 0 ? 0 : plan.open_buckets() * (stage + key_padding + cursor_bytes);
   const uint64_t pool = above(free, buckets * Plan::bucket_bytes + above(plan.fan_out, usual_fan_out) * splitter_bytes +
                                         plan.threads * (plan.page_size + stages));

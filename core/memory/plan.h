@@ -21,12 +21,12 @@ struct Needs {
   unsigned threads = 1;
   std::optional<uint64_t> input_bytes;  // of the largest operand; unknown for pipes and archives
   size_t operands = 1;
-  size_t files = 1;       // in the operand that has most
-  uint64_t fixed = 0;     // file lists, the output's encoder
-  uint64_t decoder = 0;   // the most that a usual zstd, xz or bzip2 file of the inputs takes; 0 if there is none
-  bool ranges = false;    // bitmaps would answer the question
-  bool resident = false;  // a set or filter would like to stay in memory during a scan
-  bool two_cuts = false;  // two rows of buckets are filled by hash at once, as for the two lanes of typed keys
+  size_t files = 1;           // in the operand that has most
+  uint64_t fixed = 0;         // file lists, the output's encoder
+  uint64_t decoder = 0;       // the most that a usual zstd, xz or bzip2 file of the inputs takes; 0 if there is none
+  bool ranges = false;        // bitmaps would answer the question
+  bool resident = false;      // a set or filter would like to stay in memory during a scan
+  unsigned hashed_lanes = 1;  // rows of buckets that are filled by hash at once, as for the lanes of typed keys
   bool copies_pipes = false;
   bool json = false;
   size_t patterns = 0;  // regular expressions
@@ -69,7 +69,7 @@ struct Plan {
   uint64_t pool_bytes() const { return uint64_t{page_stride()} * pool_pages; }
   size_t range_count() const { return range_bits == 0 ? 0 : number_space >> range_bits; }
   // The buckets that are filled at once: those of each lane during a scan, or of two sorters later.
-  size_t open_buckets() const { return fan_out + std::max(range_count(), needs.two_cuts ? fan_out : 0); }
+  size_t open_buckets() const { return fan_out + std::max(range_count(), (needs.hashed_lanes - 1) * fan_out); }
   // How many workers the workspace holds if each needs `bytes`; at least one.
   unsigned workers_with(uint64_t bytes) const;
 };

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "core/base/text.h"
 #include "core/keys/parts.h"
 

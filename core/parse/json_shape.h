@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 namespace hashcut {
 

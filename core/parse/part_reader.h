@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "core/parse/chunk.h"
 #include "core/parse/record_format.h"
 #include "core/parse/scratch.h"

@@ -21,6 +21,8 @@ struct RecordFormat {
   RecordFormat(const Operand& operand, RecordOptions record_options, const KeyOptions& key_options);
 
   bool is(Selector::Kind kind) const { return selector.kind == kind; }
+  // As `count --mask` prints them.
+  bool keys_may_be_ranges() const { return records.counted && keys.type == KeyType::address; }
   bool has_counts() const { return records.weight || records.counted; }
   size_t binary_width() const;
   // In a W3C log, `#` lines are then headers and comments.

@@ -1,3 +1,5 @@
+// Tells how many distinct hashes there are from the smallest few thousand. The answer depends on the set alone, not on
+// order or threads, so a filter has the same size on every run.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +8,6 @@
 
 namespace hashcut {
 
-// Tells how many distinct hashes there are from the smallest few thousand. The answer depends on the set alone, not on
-// order or threads, so a filter has the same size on every run.
 class DistinctSketch {
  public:
   void add(std::span<const uint64_t> hashes);

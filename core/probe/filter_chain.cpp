@@ -8,12 +8,11 @@ constexpr uint64_t least_useful_bits_per_key = 4;
 
 }  // namespace
 
-FilterChain::FilterChain(const Runtime& runtime, KeyType type, size_t filters, unsigned position_width,
-                         Grouping& grouping)
+FilterChain::FilterChain(const Runtime& runtime, KeyType type, size_t filters, const State& state, Grouping& grouping)
     : runtime_(runtime),
       type_(type),
       memory_each_(runtime.plan.resident / filters),
-      position_width_(position_width),
+      state_(state),
       grouping_(grouping) {}
 
 void FilterChain::add(std::unique_ptr<FilterHashes> hashes, FilterShape shape) {
@@ -29,49 +28,41 @@ void FilterChain::add(std::unique_ptr<FilterHashes> hashes, FilterShape shape) {
     shape = FilterShape::blocked(coarse_blocks * covered);
   }
   large_.push_back({std::move(hashes), shape});
-  if (!waiting_) open_questions();
+  if (!waiting_) open_lookups();
 }
 
-void FilterChain::open_questions() {
-  waiting_ = std::make_unique<FilterQuestions<Bytes>>(runtime_, type_, false, position_width_);
-}
+void FilterChain::open_lookups() { waiting_ = std::make_unique<PendingLookups<Bytes>>(runtime_, type_, state_); }
 
 void FilterChain::take(unsigned worker, const KeyBatch& batch) {
-  sift<Number>(worker, batch.numbers);
-  sift<Bytes>(worker, batch.texts);
+  batch.for_each_lane([&]<typename Key>(const Rows<Key>& lane) { sift(worker, lane); });
 }
 
 template <typename Key>
-void FilterChain::sift(unsigned worker, Entries<Key> entries) {
-  if (entries.size == 0) return;
-  EntryBuffer<Key> passed;
+void FilterChain::sift(unsigned worker, Rows<Key> rows) {
+  if (rows.size == 0) return;
+  RowBuffer<Key> passed;
   for (const ResidentFilter& filter : resident_) {
     uint8_t answers[batch_capacity];
-    filter.contains(entries, type_, answers);
-    entries = passed.pick(entries, answers, true);
+    filter.contains(rows, type_, answers);
+    rows = passed.pick(rows, answers, true);
   }
-  pass_on(worker, entries);
-}
-
-template <typename Key>
-void FilterChain::pass_on(unsigned worker, const Entries<Key>& entries) {
-  waiting_ ? waiting_->take(worker, entries) : grouping_.add(worker, entries);
+  next().take(worker, rows);
 }
 
 void FilterChain::finish() {
   resident_.clear();
   for (LargeFilter& filter : large_) {
-    const auto questions = std::move(waiting_);
-    if (&filter != &large_.back()) open_questions();
-    questions->answer(
+    const auto lookups = std::move(waiting_);
+    if (&filter != &large_.back()) open_lookups();
+    lookups->answer(
         filter.shape, [&](FilterWindow& window) { filter.hashes->insert_into(window); },
-        [&](unsigned worker, const Entries<Bytes>& entries, const uint8_t* present) {
-          EntryBuffer<Bytes> passed;
-          pass_on(worker, passed.pick(entries, present, true));
+        [&](unsigned worker, const Rows<Bytes>& rows, const uint8_t* present) {
+          RowBuffer<Bytes> passed;
+          next().take(worker, passed.pick(rows, present, true));
         });
     filter.hashes.reset();
   }
-  grouping_.end_operand();
+  grouping_.finish();
 }
 
 }  // namespace hashcut

@@ -1,5 +1,7 @@
 #include "core/probe/filter_hashes.h"
 
+#include "core/base/workers.h"
+
 namespace hashcut {
 namespace {
 
@@ -8,11 +10,10 @@ constexpr uint64_t most_repeats = 16;
 
 // Gives each hash as often as it counts.
 template <typename Change>
-void repeat(const Entries<Number>& entries, Change change) {
-  change(std::span(entries.keys, entries.size));
-  for (size_t i = 0; entries.counts != nullptr && i < entries.size; ++i) {
-    for (uint64_t done = 1; done < std::min(entries.counts[i], most_repeats); ++done)
-      change(std::span(entries.keys + i, 1));
+void repeat(const Rows<Number>& rows, Change change) {
+  change(std::span(rows.keys, rows.size));
+  for (size_t i = 0; rows.counts != nullptr && i < rows.size; ++i) {
+    for (uint64_t done = 1; done < std::min(rows.counts[i], most_repeats); ++done) change(std::span(rows.keys + i, 1));
   }
 }
 
@@ -21,29 +22,25 @@ void repeat(const Entries<Number>& entries, Change change) {
 FilterHashes::FilterHashes(const Runtime& runtime, KeyType type, bool counts)
     : runtime_(runtime),
       type_(type),
-      grouping_(runtime, {.counts = counts}, Grouping::Method::filter_hashes),
-      sketches_(runtime.plan.threads) {
-  grouping_.begin_operand();
-}
+      grouping_(runtime, {{.count = counts}}, Grouping::Method::filter_hashes),
+      sketches_(runtime.plan.threads) {}
 
-template <typename Key>
-void FilterHashes::add_keys(unsigned worker, const Entries<Key>& entries) {
-  if (entries.size == 0) return;
-  uint64_t hashes[batch_capacity];
-  sketches_.get(worker).add(filter_hashes_of(entries, type_, hashes));
-  grouping_.add(worker, Entries<Number>{entries.size, hashes, entries.counts});
+void FilterHashes::add(unsigned worker, const AnyRows& rows) {
+  uint64_t room[batch_capacity];
+  const auto hashes = std::visit([&](const auto& lane) { return filter_hashes_of(lane, type_, room); }, rows);
+  sketches_.get(worker).add(hashes);
+  grouping_.take(worker, Rows<Number>(room, columns_of(rows)));
 }
 
 void FilterHashes::take(unsigned worker, const KeyBatch& batch) {
   // A filter counts records, whatever their weight.
-  add_keys(worker, Entries<Number>{batch.numbers.size, batch.numbers.keys});
-  add_keys(worker, Entries<Bytes>{batch.texts.size, batch.texts.keys});
+  batch.for_each_lane([&](const auto& lane) {
+    if (lane.size > 0) add(worker, Rows(lane.keys, {lane.size}));
+  });
 }
 
-void FilterHashes::add(unsigned worker, const Entries<Bytes>& entries) { add_keys(worker, entries); }
-
 void FilterHashes::close() {
-  grouping_.end_operand();
+  grouping_.finish();
   DistinctSketch all;
   sketches_.for_each([&](const DistinctSketch& sketch) { all.add(sketch); });
   sketches_.clear();
@@ -51,22 +48,22 @@ void FilterHashes::close() {
 }
 
 void FilterHashes::insert_into(FilterWindow& window) {
-  apply(window, [&](const Entries<Number>& entries) { repeat(entries, [&](auto hashes) { window.insert(hashes); }); });
+  apply(window, [&](const Rows<Number>& rows) { repeat(rows, [&](auto hashes) { window.insert(hashes); }); });
 }
 
 uint64_t FilterHashes::remove_from(FilterWindow& window) {
   uint64_t absent = 0;
-  apply(window, [&](const Entries<Number>& entries) {
+  apply(window, [&](const Rows<Number>& rows) {
     uint8_t present[batch_capacity];
-    window.contains({entries.keys, entries.size}, present);
-    for (size_t i = 0; i < entries.size; ++i) absent += present[i] == 0 ? entries.count(i) : 0;
+    window.contains({rows.keys, rows.size}, present);
+    for (size_t i = 0; i < rows.size; ++i) absent += present[i] == 0 ? rows.count(i) : 0;
   });
-  apply(window, [&](const Entries<Number>& entries) { repeat(entries, [&](auto hashes) { window.remove(hashes); }); });
+  apply(window, [&](const Rows<Number>& rows) { repeat(rows, [&](auto hashes) { window.remove(hashes); }); });
   return absent;
 }
 
-void FilterHashes::apply(const FilterWindow& window, const std::function<void(const Entries<Number>&)>& take) {
-  HashCutter<Number>& cutter = grouping_.numbers();
+void FilterHashes::apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take) {
+  HashCutter<Number>& cutter = grouping_.cutters().numbers;
   // Neighbouring buckets share a block, so the even ones go first and then the odd ones.
   const FilterShape& shape = window.shape();
   const bool disjoint = shape.layout == FilterLayout::blocked && shape.blocks() >= 4 * cutter.buckets().size();
@@ -76,7 +73,7 @@ void FilterHashes::apply(const FilterWindow& window, const std::function<void(co
     run_tasks(disjoint ? runtime_.plan.threads : 1, (range.second + 1 - first) / 2, [&](unsigned worker, size_t task) {
       const size_t index = first + 2 * task;
       readers.get(worker, runtime_).peek(cutter.buckets()[index], [&](std::string_view bytes) {
-        read_entries(bytes, cutter.format(index), take);
+        cutter.read(index, bytes, take);
       });
     });
   }

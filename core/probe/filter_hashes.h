@@ -1,19 +1,19 @@
+// The keys that are to go into a filter, kept as their hashes until it is known how many they are.
 #pragma once
 
 #include "core/group/grouping.h"
 #include "core/probe/distinct_sketch.h"
-#include "core/probe/filter_slices.h"
+#include "core/probe/filter_windows.h"
 
 namespace hashcut {
 
-// The keys that are to go into a filter, kept as their hashes until it is known how many they are.
 class FilterHashes : public ScanConsumer {
  public:
   // With `counts`, a key is inserted or removed once for each of its records.
   FilterHashes(const Runtime& runtime, KeyType type, bool counts);
 
   void take(unsigned worker, const KeyBatch& batch) override;
-  void add(unsigned worker, const Entries<Bytes>& entries);
+  void add(unsigned worker, const AnyRows& rows);
   bool wants_pause() const override { return grouping_.wants_pause(); }
   void pause() override { grouping_.pause(); }
   // When all has been added.
@@ -28,9 +28,7 @@ class FilterHashes : public ScanConsumer {
   uint64_t remove_from(FilterWindow& window);
 
  private:
-  template <typename Key>
-  void add_keys(unsigned worker, const Entries<Key>& entries);
-  void apply(const FilterWindow& window, const std::function<void(const Entries<Number>&)>& take);
+  void apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take);
 
   const Runtime runtime_;
   const KeyType type_;

@@ -6,42 +6,55 @@
 #include "core/spill/bucket_reader.h"
 
 namespace hashcut {
+namespace {
 
 template <typename Key>
-uint64_t KeySet<Key>::memory_for(HashCutter<Key>& lane) {
-  const uint64_t memory = KeyTable<Key>::memory_for(lane.buckets().entries(), lane.buckets().bytes(), false);
-  return memory <= KeyTable<Key>::most_memory ? memory : UINT64_MAX / 4;
+uint64_t table_memory(HashCutter<Key>& lane) {
+  const uint64_t memory = KeyTable<Key>::memory_for(lane.buckets().entries(), lane.buckets().bytes(), {});
+  return memory <= KeyTable<Key>::most_memory ? memory : UINT64_MAX / 8;
+}
+
+}  // namespace
+
+uint64_t KeySet::memory_for(Grouping& keys) {
+  uint64_t memory = 0;
+  keys.cutters().for_each_lane([&](auto& lane) { memory += table_memory(lane); });
+  return memory;
+}
+
+KeySet::KeySet(const Runtime& runtime, Grouping& keys) : seed_(random_seed()) {
+  keys.cutters().for_each_lane([&](auto& lane) { fill(runtime, lane); });
 }
 
 template <typename Key>
-KeySet<Key>::KeySet(const Runtime& runtime, HashCutter<Key>& lane)
-    : seed_(random_seed()), memory_(memory_for(lane), Buffer::Pages::huge) {
+void KeySet::fill(const Runtime& runtime, HashCutter<Key>& lane) {
   Buckets& buckets = lane.buckets();
-  table_.reset({memory_.data(), memory_.size()}, buckets.entries(), buckets.bytes(), false);
-  const std::function<void(const Entries<Key>&)> take = [&](const Entries<Key>& stored) {
-    EntryBuffer<Key> room;
-    const Entries<Key> entries = lane.restore(stored, room.keys);
+  Table<Key>& table = tables_.lane<Key>();
+  table.memory = Buffer(table_memory(lane), Buffer::Pages::huge);
+  table.keys.reset({table.memory.data(), table.memory.size()}, buckets.entries(), buckets.bytes(), {});
+  const std::function<void(const Rows<Key>&)> take = [&](const Rows<Key>& rows) {
     uint64_t hashes[batch_capacity];
     uint16_t left_out[batch_capacity];
-    hash_keys(entries, seed_, hashes);
-    if (table_.merge(entries, hashes, 0, left_out) > 0) throw std::logic_error("a table is smaller than it was made");
+    hash_keys(rows, seed_, hashes);
+    if (table.keys.merge(rows, hashes, left_out) > 0) throw std::logic_error("a table is smaller than it was made");
   };
   BucketReader reader(runtime);
   for (size_t i = 0; i < buckets.size(); ++i) {
-    reader.drain(buckets[i], [&](std::string_view bytes) { read_entries(bytes, lane.format(i), take); });
+    reader.drain(buckets[i], [&](std::string_view bytes) { lane.read(i, bytes, take); });
   }
 }
 
 template <typename Key>
-void KeySet<Key>::contains(const Entries<Key>& entries, uint8_t* answers) const {
+void KeySet::contains(const Rows<Key>& rows, uint8_t* answers) {
   uint64_t hashes[batch_capacity];
-  uint64_t* counts[batch_capacity];
-  hash_keys(entries, seed_, hashes);
-  table_.find(entries, hashes, counts);
-  for (size_t i = 0; i < entries.size; ++i) answers[i] = counts[i] != nullptr;
+  uint64_t* states[batch_capacity];
+  hash_keys(rows, seed_, hashes);
+  tables_.lane<Key>().keys.find(rows, hashes, states);
+  for (size_t i = 0; i < rows.size; ++i) answers[i] = states[i] != nullptr;
 }
 
-template class KeySet<Number>;
-template class KeySet<Bytes>;
+template void KeySet::contains(const Rows<Number>&, uint8_t*);
+template void KeySet::contains(const Rows<WideNumber>&, uint8_t*);
+template void KeySet::contains(const Rows<Bytes>&, uint8_t*);
 
 }  // namespace hashcut

@@ -1,23 +1,32 @@
+// The keys of a Grouping's first operand, in tables that all workers can ask.
 #pragma once
 
-#include "core/group/hash_cutter.h"
+#include "core/group/grouping.h"
 
 namespace hashcut {
 
-// The keys of one lane in a table that all workers can ask.
-template <typename Key>
 class KeySet {
  public:
-  static uint64_t memory_for(HashCutter<Key>& lane);
+  static uint64_t memory_for(Grouping& keys);
 
-  KeySet(const Runtime& runtime, HashCutter<Key>& lane);
+  // Empties the operand.
+  KeySet(const Runtime& runtime, Grouping& keys);
 
-  void contains(const Entries<Key>& entries, uint8_t* answers) const;
+  template <typename Key>
+  void contains(const Rows<Key>& rows, uint8_t* answers);
 
  private:
+  template <typename Key>
+  struct Table {
+    Buffer memory;
+    KeyTable<Key> keys;
+  };
+
+  template <typename Key>
+  void fill(const Runtime& runtime, HashCutter<Key>& lane);
+
   const uint64_t seed_;
-  Buffer memory_;
-  KeyTable<Key> table_;
+  PerLane<Table> tables_;
 };
 
 }  // namespace hashcut

@@ -28,8 +28,8 @@ class NetworkList {
   }
 
   size_t bytes() const { return bytes_; }
-  bool contains(Number address) const { return v4_.contains(static_cast<uint32_t>(address)); }
-  bool contains(Bytes key) const {
+  template <typename Key>
+  bool contains(Key key) const {
     const Address address = address_of(key);
     return address.is_v4() ? v4_.contains(static_cast<uint32_t>(address.bits)) : v6_.contains(address.bits);
   }

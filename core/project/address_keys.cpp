@@ -99,7 +99,7 @@ void KeyMaker::add_address(Address address, size_t record) {
   if (address.is_v4()) {
     numbers_.add(static_cast<uint32_t>(address.bits), record);
   } else {
-    texts_.add(put_key(typed_key_room(), address), record);
+    wide_numbers_.add(wide_number_of(address), record);
   }
 }
 

@@ -4,26 +4,31 @@
 #include <span>
 #include <string_view>
 
-#include "core/base/entries.h"
+#include "core/base/row_sink.h"
 #include "core/base/turn.h"
 
 namespace hashcut {
 
 template <typename Key>
-struct Lane : Entries<Key> {
+struct Lane : Rows<Key> {
   const uint16_t* records = nullptr;  // the record that each key came from
 };
 
-// Successive records of one file, less those that a condition rules out. One that is in neither lane has no key.
-struct KeyBatch {
-  Lane<Number> numbers;
-  Lane<Bytes> texts;
+// Successive records of one file, less those that a condition rules out. One that is in no lane has no key.
+struct KeyBatch : PerLane<Lane> {
+  KeyBatch() : PerLane() {}
 
   size_t size = 0;
   const std::string_view* bodies = nullptr;
   const uint64_t* positions = nullptr;
   std::span<const uint16_t> keyless;
   char terminator = '\n';
+
+  void give_to(RowSink& sink, unsigned worker) const {
+    for_each_lane([&](const auto& lane) {
+      if (lane.size > 0) sink.take(worker, lane);
+    });
+  }
 
   // With its line ending.
   std::string_view record(size_t i) const {

@@ -29,7 +29,7 @@ KeyMaker::KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratc
     : format_(format), plan_(plan), scratch_(scratch), joined_(format.key_parts) {}
 
 void KeyMaker::begin() {
-  numbers_.size = texts_.size = keyless_count_ = 0;
+  numbers_.size = wide_numbers_.size = texts_.size = keyless_count_ = 0;
   outcome_ = {};
   unchanged_texts_ = nullptr;
 }
@@ -123,12 +123,13 @@ inline void KeyMaker::add_integer(Integer integer, size_t record) {
   if (is_number(integer)) {
     numbers_.add(number_of(integer), record);
   } else {
-    texts_.add(put_key(typed_key_room(), integer), record);
+    wide_numbers_.add(wide_number_of(integer), record);
   }
 }
 
 void KeyMaker::complete(const std::string_view* weights, KeyBatch& batch) {
   complete(weights, batch, numbers_, batch.numbers);
+  complete(weights, batch, wide_numbers_, batch.wide_numbers);
   complete(weights, batch, texts_, batch.texts);
   if (unchanged_texts_ != nullptr) batch.texts.keys = unchanged_texts_;
   batch.keyless = {keyless_, keyless_count_};
@@ -145,7 +146,7 @@ void KeyMaker::complete(const std::string_view* weights, const KeyBatch& batch, 
       buffer.add(buffer.keys[i], buffer.records[i]);
     }
   }
-  lane = {buffer.view(buffer.size, weights != nullptr, false), buffer.records};
+  lane = {{buffer.keys, {buffer.size, weights != nullptr ? buffer.counts : nullptr}}, buffer.records};
   if (batch.positions == nullptr) return;
   lane.positions = buffer.size == batch.size ? batch.positions : buffer.positions;
   if (buffer.size == batch.size) return;

@@ -35,7 +35,7 @@ class KeyMaker {
 
  private:
   template <typename Key>
-  struct LaneBuffer : EntryBuffer<Key> {
+  struct LaneBuffer : RowBuffer<Key> {
     uint16_t records[batch_capacity];
     size_t size = 0;
 
@@ -80,6 +80,7 @@ class KeyMaker {
   Scratch& scratch_;
   std::vector<JoinedPart> joined_;
   LaneBuffer<Number> numbers_;
+  LaneBuffer<WideNumber> wide_numbers_;
   LaneBuffer<Bytes> texts_;
   const Bytes* unchanged_texts_ = nullptr;  // the parts are the keys, and were not copied
   uint16_t keyless_[batch_capacity];

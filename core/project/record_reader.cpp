@@ -189,8 +189,7 @@ void RecordReader::settle(const Chunk& chunk, size_t file) {
       tally_.total_count += static_cast<double>(lane.counts[i]);
     }
   };
-  add_counts(batch_.numbers);
-  add_counts(batch_.texts);
+  batch_.for_each_lane(add_counts);
 }
 
 }  // namespace hashcut

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 namespace hashcut {
 

@@ -1,24 +1,23 @@
+// Counters that keys share by hash. A key's counter is never below its count, so a low one proves that the key is rare,
+// at a fraction of the cost of a table.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <span>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 namespace hashcut {
 
-// Counters that keys share by hash. A key's counter is never below its count, so a low one proves that the key is rare,
-// at a fraction of the cost of a table.
 class CountScreen {
  public:
   // The number of counters is a power of two.
   explicit CountScreen(std::span<uint16_t> counters) : counters_(counters) { std::ranges::fill(counters_, 0); }
 
-  template <typename Key>
-  void add(const Entries<Key>& entries, const uint64_t* hashes) {
+  void add(const Columns& rows, const uint64_t* hashes) {
     uint16_t* const counters = counters_.data();
-    const auto add_each = [&, mask = counters_.size() - 1, size = entries.size](auto count_of) {
+    const auto add_each = [&, mask = counters_.size() - 1, size = rows.size](auto count_of) {
       uint32_t highest = highest_;
 #pragma GCC unroll 4
       for (size_t i = 0; i < size; ++i) {
@@ -30,8 +29,8 @@ class CountScreen {
       }
       highest_ = static_cast<uint16_t>(highest);
     };
-    if (entries.counts == nullptr) return add_each([](size_t) { return 1U; });
-    add_each([&](size_t i) -> uint32_t { return capped(entries.counts[i]); });
+    if (rows.counts == nullptr) return add_each([](size_t) { return 1U; });
+    add_each([&](size_t i) -> uint32_t { return capped(rows.counts[i]); });
   }
 
   bool any_may_reach(uint64_t count) const { return highest_ >= capped(count); }

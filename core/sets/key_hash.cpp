@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "core/base/bytes.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -14,13 +16,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {
 
+HWY_INLINE uint64_t mix(uint64_t word) {
+  const uint64_t first = word * 0x9e3779b97f4a7c15;
+  const uint64_t second = (first ^ first >> 32) * 0xd6e8feb86659fd93;
+  return second ^ second >> 32;
+}
+
 // Plain code, which the compiler makes vector code of for each target.
 void hash_numbers(const Number* HWY_RESTRICT numbers, size_t size, uint64_t seed, uint64_t* HWY_RESTRICT hashes) {
-  for (size_t i = 0; i < size; ++i) {
-    const uint64_t first = (numbers[i] ^ seed) * 0x9e3779b97f4a7c15;
-    const uint64_t second = (first ^ first >> 32) * 0xd6e8feb86659fd93;
-    hashes[i] = second ^ second >> 32;
-  }
+  for (size_t i = 0; i < size; ++i) hashes[i] = mix(numbers[i] ^ seed);
+}
+
+void hash_pairs(const char* HWY_RESTRICT pairs, size_t size, uint64_t seed, uint64_t* HWY_RESTRICT hashes) {
+  for (size_t i = 0; i < size; ++i)
+    hashes[i] = mix(mix(load<uint64_t>(pairs + 16 * i) ^ seed) ^ load<uint64_t>(pairs + 16 * i + 8));
 }
 
 }  // namespace hashcut::HWY_NAMESPACE
@@ -31,6 +40,7 @@ namespace hashcut {
 namespace {
 
 HWY_EXPORT(hash_numbers);
+HWY_EXPORT(hash_pairs);
 
 void weaken_for_tests(uint64_t seed, uint64_t* hashes, size_t count) {
   const uint64_t mask = hash_mask_for_tests.load(std::memory_order_relaxed);
@@ -47,19 +57,24 @@ uint64_t random_seed() {
   return XXH3_64bits_withSeed(&number, sizeof(number), secret) | 1;
 }
 
-void hash_keys(const Entries<Number>& entries, uint64_t seed, uint64_t* hashes) {
+void hash_keys(const Rows<Number>& rows, uint64_t seed, uint64_t* hashes) {
   if (seed == filter_seed) {
-    std::copy_n(entries.keys, entries.size, hashes);
+    std::copy_n(rows.keys, rows.size, hashes);
   } else {
-    HWY_DYNAMIC_DISPATCH(hash_numbers)(entries.keys, entries.size, seed, hashes);
+    HWY_DYNAMIC_DISPATCH(hash_numbers)(rows.keys, rows.size, seed, hashes);
   }
-  weaken_for_tests(seed, hashes, entries.size);
+  weaken_for_tests(seed, hashes, rows.size);
 }
 
-[[gnu::flatten]] void hash_keys(const Entries<Bytes>& entries, uint64_t seed, uint64_t* hashes) {
-  std::transform(entries.keys, entries.keys + entries.size, hashes,
+void hash_keys(const Rows<WideNumber>& rows, uint64_t seed, uint64_t* hashes) {
+  HWY_DYNAMIC_DISPATCH(hash_pairs)(reinterpret_cast<const char*>(rows.keys), rows.size, seed, hashes);
+  weaken_for_tests(seed, hashes, rows.size);
+}
+
+[[gnu::flatten]] void hash_keys(const Rows<Bytes>& rows, uint64_t seed, uint64_t* hashes) {
+  std::transform(rows.keys, rows.keys + rows.size, hashes,
                  [seed](Bytes key) { return XXH3_64bits_withSeed(key.data(), key.size(), seed); });
-  weaken_for_tests(seed, hashes, entries.size);
+  weaken_for_tests(seed, hashes, rows.size);
 }
 
 }  // namespace hashcut

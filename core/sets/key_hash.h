@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 namespace hashcut {
 
@@ -14,8 +14,9 @@ uint64_t random_seed();
 // blocks.
 inline constexpr uint64_t filter_seed = 0;
 
-void hash_keys(const Entries<Number>& entries, uint64_t seed, uint64_t* hashes);
-void hash_keys(const Entries<Bytes>& entries, uint64_t seed, uint64_t* hashes);
+void hash_keys(const Rows<Number>& rows, uint64_t seed, uint64_t* hashes);
+void hash_keys(const Rows<WideNumber>& rows, uint64_t seed, uint64_t* hashes);
+void hash_keys(const Rows<Bytes>& rows, uint64_t seed, uint64_t* hashes);
 
 // Tests clear bits here to force collisions among hashes with a random seed.
 inline std::atomic<uint64_t> hash_mask_for_tests = UINT64_MAX;

@@ -1,11 +1,8 @@
 #include "core/sets/key_table.h"
 
-#include <hashcut/base/error.h>
-
 #include <algorithm>
 #include <bit>
 #include <tuple>
-#include <type_traits>
 
 #include "core/base/bytes.h"
 
@@ -15,10 +12,16 @@ namespace {
 // Slots are cheap beside rows, and a probe that finds another key costs a mispredicted branch.
 constexpr uint64_t slots_per_key = 4;
 
-size_t words_of(Number /*key*/) { return 1; }
+template <typename Key>
+size_t words_of(Key key) {
+  return sizeof(key) / 8;
+}
 size_t words_of(Bytes key) { return (sizeof(uint32_t) + key.size() + 7) / 8; }
 
-void put_key(uint64_t* to, Number key) { *to = key; }
+template <typename Key>
+void put_key(uint64_t* to, Key key) {
+  store(to, key);
+}
 void put_key(uint64_t* to, Bytes key) {
   store(to, static_cast<uint32_t>(key.size()));
   put_padded(reinterpret_cast<char*>(to) + sizeof(uint32_t), key);
@@ -26,8 +29,8 @@ void put_key(uint64_t* to, Bytes key) {
 
 template <typename Key>
 Key key_at(const uint64_t* from) {
-  if constexpr (std::is_same_v<Key, Number>) {
-    return *from;
+  if constexpr (is_fixed_width<Key>) {
+    return load<Key>(from);
   } else {
     return {reinterpret_cast<const char*>(from) + sizeof(uint32_t), load<uint32_t>(from)};
   }
@@ -39,24 +42,26 @@ uint32_t tag_of(uint64_t hash, unsigned row_bits) { return static_cast<uint32_t>
 }  // namespace
 
 template <typename Key>
-uint64_t KeyTable<Key>::memory_for(uint64_t keys, uint64_t key_bytes, bool positions) {
-  const uint64_t key_words = std::is_same_v<Key, Number> ? keys : (key_bytes + keys * 11) / 8;
-  return 8 * (key_words + keys * (1 + positions) + 8) + (keys + 8) * slots_per_key * sizeof(uint32_t);
+uint64_t KeyTable<Key>::memory_for(uint64_t keys, uint64_t key_bytes, const State& state) {
+  const uint64_t key_words = is_fixed_width<Key> ? keys * words_of(Key{}) : (key_bytes + keys * 11) / 8;
+  return 8 * (key_words + keys * state.words() + 8) + (keys + 8) * slots_per_key * sizeof(uint32_t);
 }
 
 template <typename Key>
-void KeyTable<Key>::reset(std::span<char> memory, uint64_t keys, uint64_t key_bytes, bool positions) {
-  const uint64_t wanted = memory_for(keys, key_bytes, positions);
+void KeyTable<Key>::reset(std::span<char> memory, uint64_t keys, uint64_t key_bytes, const State& state) {
+  const uint64_t wanted = memory_for(keys, key_bytes, state);
   const uint64_t bytes = std::min<uint64_t>({wanted, memory.size(), most_memory});
   const double share = static_cast<double>(bytes) / static_cast<double>(wanted);
   const auto slot_count = static_cast<uint64_t>(share * static_cast<double>(keys * slots_per_key)) / 2 * 2 + 4;
-  // For Numbers, the slots would be just over half.
-  layout_.slot_count = std::min(slot_count, std::max<uint64_t>(memory.size() / 2 / 8, 8) * 2 - 12);
+  // Half the memory is left for a key, and a little more for its state.
+  const uint64_t spare_words = 6 + state.words();
+  layout_.slot_count = std::min(slot_count, 2 * (std::max(memory.size() / 2 / 8, spare_words + 2) - spare_words));
   layout_.slots = reinterpret_cast<uint32_t*>(memory.data());
   layout_.rows = reinterpret_cast<uint64_t*>(layout_.slots + layout_.slot_count);
   most_words_ = bytes / 8 - layout_.slot_count / 2;
   layout_.row_bits = static_cast<unsigned>(std::bit_width(most_words_));
-  layout_.key_word = 1 + positions;
+  layout_.key_word = state.words();
+  state_ = state;
   std::fill_n(layout_.slots, layout_.slot_count, 0);
   size_ = 0;
   most_keys_ = layout_.slot_count / 2;
@@ -67,22 +72,21 @@ void KeyTable<Key>::reset(std::span<char> memory, uint64_t keys, uint64_t key_by
 // through in rounds. Each round sorts the keys by what their slot holds, without a branch, and then deals with each
 // kind in a loop of its own, by when the memory has arrived. Keys that met another key try the next slot next round.
 //
-// Calls `found(i, row)` or `vacant(i, slot)` for each entry.
+// Calls `found(i, row)` or `vacant(i, slot)` for each key.
 template <typename Key>
 template <typename Found, typename Vacant>
-inline void KeyTable<Key>::probe(const Entries<Key>& entries, const uint64_t* hashes, Found found,
-                                 Vacant vacant) const {
+inline void KeyTable<Key>::probe(const Rows<Key>& batch, const uint64_t* hashes, Found found, Vacant vacant) const {
   // A copy, because any store below might change a member as far as the compiler knows.
   const Layout layout = layout_;
   const uint64_t row_limit = uint64_t{1} << layout.row_bits;
   uint32_t slots[batch_capacity], rows[batch_capacity];
   uint16_t pending[batch_capacity], likely[batch_capacity], empty[batch_capacity];
-  for (size_t i = 0; i < entries.size; ++i) {
+  for (size_t i = 0; i < batch.size; ++i) {
     slots[i] = static_cast<uint32_t>(home_slot(hashes[i], layout.slot_count));
     __builtin_prefetch(layout.slots + slots[i]);
     pending[i] = static_cast<uint16_t>(i);
   }
-  for (size_t pending_count = entries.size; pending_count > 0;) {
+  for (size_t pending_count = batch.size; pending_count > 0;) {
     size_t likely_count = 0, empty_count = 0, next_count = 0;
     for (size_t n = 0; n < pending_count; ++n) {
       const uint16_t i = pending[n];
@@ -96,12 +100,13 @@ inline void KeyTable<Key>::probe(const Entries<Key>& entries, const uint64_t* ha
     }
     for (size_t n = 0; n < likely_count; ++n) {
       __builtin_prefetch(layout.rows + rows[likely[n]]);
-      __builtin_prefetch(layout.rows + rows[likely[n]] + (std::is_same_v<Key, Bytes> ? 6 : layout.key_word));
+      __builtin_prefetch(layout.rows + rows[likely[n]] +
+                         (is_fixed_width<Key> ? layout.key_word + words_of(Key{}) - 1 : 6));
     }
     for (size_t n = 0; n < likely_count; ++n) {
       const uint16_t i = likely[n];
       uint64_t* row = layout.rows + rows[i];
-      if (key_at<Key>(row + layout.key_word) == entries.keys[i]) [[likely]] {
+      if (key_at<Key>(row + layout.key_word) == batch.keys[i]) [[likely]] {
         found(i, row);
       } else {
         pending[next_count++] = i;
@@ -124,68 +129,69 @@ inline void KeyTable<Key>::probe(const Entries<Key>& entries, const uint64_t* ha
 }
 
 template <typename Key>
-size_t KeyTable<Key>::merge(const Entries<Key>& batch, const uint64_t* hashes, uint64_t default_count,
-                            uint16_t* left_out) {
+size_t KeyTable<Key>::merge(const Rows<Key>& rows, const uint64_t* hashes, uint16_t* left_out) {
   const Layout layout = layout_;
-  const Entries<Key> entries = batch;
+  const Key* const keys = rows.keys;
+  const auto start = state_.start();
   const size_t most_words = most_words_;
-  size_t used_words = used_words_, size = size_, most_keys = most_keys_, left_out_count = 0;
-  bool overflow = false;
-  const auto count_of = [&](size_t i) { return entries.counts != nullptr ? entries.counts[i] : default_count; };
-  const auto add_to = [&](size_t i, uint64_t* row) {
-    overflow |= __builtin_add_overflow(row[0], count_of(i), &row[0]);
-    if (layout.key_word == 2) row[1] = std::min(row[1], entries.positions[i]);
+  size_t used_words = used_words_, size = size_, most_keys = most_keys_, left_out_count = 0, taken_count = 0;
+  uint64_t* states[batch_capacity];
+  uint16_t taken[batch_capacity];
+  const auto take = [&](uint16_t i, uint64_t* row) {
+    states[i] = row;
+    taken[taken_count++] = i;
   };
   const auto insert = [&](uint16_t i, uint32_t& slot) {
-    const size_t words = layout.key_word + words_of(entries.keys[i]);
+    const size_t words = layout.key_word + words_of(keys[i]);
     if (size == most_keys || used_words + words > most_words) {
       most_keys = size;
       left_out[left_out_count++] = i;
       return;
     }
     uint64_t* row = layout.rows + used_words;
-    row[0] = count_of(i);
-    if (layout.key_word == 2) row[1] = entries.positions[i];
-    put_key(row + layout.key_word, entries.keys[i]);
+    // A copy of fixed size is far cheaper, and the key overwrites what is too much.
+    layout.key_word <= 2 ? std::memcpy(row, &start, 16) : std::memcpy(row, &start, 8 * layout.key_word);
+    put_key(row + layout.key_word, keys[i]);
     slot = tag_of(hashes[i], layout.row_bits) | static_cast<uint32_t>(used_words);
     used_words += words;
     ++size;
+    take(i, row);
   };
-  probe(entries, hashes, add_to, insert);
-  if (overflow) throw Error("a count is past 2^64 - 1; check the part that --weight or --counted reads");
+  probe(rows, hashes, take, insert);
   std::tie(used_words_, size_, most_keys_) = std::tuple(used_words, size, most_keys);
+  state_.merge(rows, {taken, taken_count}, states);
   return left_out_count;
 }
 
 template <typename Key>
-void KeyTable<Key>::find(const Entries<Key>& entries, const uint64_t* hashes, uint64_t** counts) const {
+void KeyTable<Key>::find(const Rows<Key>& rows, const uint64_t* hashes, uint64_t** states) const {
   probe(
-      entries, hashes, [=](size_t i, uint64_t* row) { counts[i] = row; },
-      [=](size_t i, uint32_t& /*slot*/) { counts[i] = nullptr; });
+      rows, hashes, [=](size_t i, uint64_t* row) { states[i] = row; },
+      [=](size_t i, uint32_t& /*slot*/) { states[i] = nullptr; });
 }
 
 template <typename Key>
-void KeyTable<Key>::for_each(const std::function<void(const Entries<Key>&)>& visit, uint64_t least,
-                             uint64_t most) const {
-  if (least > most) return;
-  EntryBuffer<Key> batch;
-  const size_t key_word = layout_.key_word;
+void KeyTable<Key>::for_each(const std::function<void(const Rows<Key>&)>& visit, const Keep keep) const {
+  RowBuffer<Key> batch;
+  const uint64_t* states[batch_capacity];
+  // A field that the state lacks is not bounded, so any word does for it.
+  const size_t key_word = layout_.key_word, operands_word = state_.operands_word();
   const uint64_t* const end = layout_.rows + used_words_;
   for (const uint64_t* row = layout_.rows + 1; row != end;) {
     size_t size = 0;
     while (row != end && size < batch_size) {
       const Key key = key_at<Key>(row + key_word);
       batch.keys[size] = key;
-      batch.counts[size] = row[0];
-      batch.positions[size] = row[1];
-      size += row[0] - least <= most - least;
+      states[size] = row;
+      size += keep.passes(row[0], row[operands_word]);
       row += key_word + words_of(key);
     }
-    if (size > 0) visit(batch.view(size, true, key_word == 2));
+    if (size > 0) visit({batch.keys, state_.unpack({states, size}, batch)});
   }
 }
 
 template class KeyTable<Number>;
+template class KeyTable<WideNumber>;
 template class KeyTable<Bytes>;
 
 }  // namespace hashcut

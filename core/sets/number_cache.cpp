@@ -5,68 +5,89 @@
 
 namespace hashcut {
 
-void NumberCache::reset(std::span<char> memory, unsigned number_bits, bool positions) {
+template <typename Key>
+void NumberCache<Key>::reset(std::span<char> memory, unsigned key_bits, const State& state) {
   constexpr size_t most_slots = 64 * 1024;  // more would catch a few more keys, but leave the CPU's cache
-  const size_t count = std::min(most_slots, std::bit_floor(memory.size() / (sizeof(Slot) + 8 * positions)));
+  rest_ = state.without_count();
+  const size_t count = std::min(most_slots, std::bit_floor(memory.size() / (sizeof(Slot) + 8 * rest_.words())));
   slots_ = {reinterpret_cast<Slot*>(memory.data()), count};
-  positions_ = positions ? reinterpret_cast<uint64_t*>(slots_.data() + count) : nullptr;
-  shift_ = number_bits - static_cast<unsigned>(std::countr_zero(count));
+  states_ = reinterpret_cast<uint64_t*>(memory.data() + slots_.size_bytes());
+  shift_ = key_bits - static_cast<unsigned>(std::countr_zero(count));
   size_ = 0;
   std::ranges::fill(slots_, Slot{});
 }
 
-// Whether a key is the slot's cannot be predicted, so nothing branches on that.
-template <bool counted, bool placed>
-Entries<Number> NumberCache::merge_each(const Entries<Number> entries, EntryBuffer<Number>& room) {
+// Calls `visit(i, key, slot index, slot, whether the slot is the key's)` for each row. The last cannot be predicted, so
+// nothing may branch on it.
+template <typename Key>
+template <typename Visit>
+inline void NumberCache<Key>::place(const Rows<Key>& rows, Visit visit) {
   Slot* const slots = slots_.data();
+  const Key* const keys = rows.keys;
+  const size_t size = rows.size;
   const unsigned shift = shift_;
-  size_t left_out = 0;
 #pragma GCC unroll 4
-  for (size_t i = 0; i < entries.size; ++i) __builtin_prefetch(slots + (entries.keys[i] >> shift), 1);
+  for (size_t i = 0; i < size; ++i) __builtin_prefetch(slots + static_cast<size_t>(keys[i] >> shift), 1);
 #pragma GCC unroll 2
-  for (size_t i = 0; i < entries.size; ++i) {
-    const Number key = entries.keys[i];
-    const size_t index = key >> shift;
+  for (size_t i = 0; i < size; ++i) {
+    const Key key = keys[i];
+    const auto index = static_cast<size_t>(key >> shift);
     Slot& slot = slots[index];
     if (slot.count_and_one == 0) [[unlikely]] {
       slot = {key, 1};
-      if constexpr (placed) positions_[index] = entries.positions[i];
+      std::copy_n(rest_.start().begin(), rest_.words(), state_of(index));
       ++size_;
     }
-    const uint64_t count = counted ? entries.counts[i] : 1;
-    // A sum that is too large is left to the table that meets it later.
-    const uint64_t taken = (slot.key == key) & (!counted || count <= ~slot.count_and_one);
-    slot.count_and_one += count * taken;
-    room.keys[left_out] = key;
-    if constexpr (counted) room.counts[left_out] = count;
-    if constexpr (placed) {
-      positions_[index] = std::min(positions_[index], entries.positions[i] | (taken - 1));
-      room.positions[left_out] = entries.positions[i];
-    }
-    left_out += 1 - taken;
+    visit(i, key, index, slot, uint64_t{slot.key == key});
   }
-  return room.view(left_out, counted, placed);
 }
 
-Entries<Number> NumberCache::merge(const Entries<Number>& entries, EntryBuffer<Number>& room) {
-  if (positions_ == nullptr) {
-    return entries.counts != nullptr ? merge_each<true, false>(entries, room) : merge_each<false, false>(entries, room);
+template <typename Key>
+Rows<Key> NumberCache<Key>::merge(const Rows<Key>& rows, RowBuffer<Key>& room) {
+  size_t left_out_count = 0;
+  if (rows.size == 0) return rows;
+  if (rows.counts == nullptr && rest_.words() == 0) {
+    place(rows, [&](size_t /*i*/, Key key, size_t /*index*/, Slot& slot, uint64_t taken) {
+      slot.count_and_one += taken;
+      room.keys[left_out_count] = key;
+      left_out_count += 1 - taken;
+    });
+    return {room.keys, {left_out_count}};
   }
-  return entries.counts != nullptr ? merge_each<true, true>(entries, room) : merge_each<false, true>(entries, room);
+  uint16_t merged[batch_capacity], left_out[batch_capacity];
+  uint64_t* states[batch_capacity];
+  place(rows, [&, columns = Columns(rows), first = states_, words = rest_.words()](size_t i, Key /*key*/, size_t index,
+                                                                                   Slot& slot, uint64_t taken) {
+    // A count that is too large is left to the table that meets it later.
+    taken &= columns.count(i) <= ~slot.count_and_one;
+    slot.count_and_one += columns.count(i) * taken;
+    states[i] = first + index * words;
+    merged[i - left_out_count] = left_out[left_out_count] = static_cast<uint16_t>(i);
+    left_out_count += 1 - taken;
+  });
+  rest_.merge(rows, {merged, rows.size - left_out_count}, states);
+  return room.pick(rows, {left_out, left_out_count});
 }
 
-void NumberCache::for_each(const std::function<void(const Entries<Number>&)>& visit) const {
-  EntryBuffer<Number> batch;
+template <typename Key>
+void NumberCache<Key>::for_each(const std::function<void(const Rows<Key>&)>& visit) const {
+  RowBuffer<Key> batch;
+  const uint64_t* states[batch_size];
   for (size_t index = 0; index < slots_.size();) {
     size_t size = 0;
     for (; index < slots_.size() && size < batch_size; ++index) {
       batch.keys[size] = slots_[index].key;
       batch.counts[size] = slots_[index].count_and_one - 1;
-      if (positions_ != nullptr) batch.positions[size] = positions_[index];
+      states[size] = state_of(index);
       size += slots_[index].count_and_one != 0;
     }
-    if (size > 0) visit(batch.view(size, true, positions_ != nullptr));
+    Rows<Key> rows(batch.keys, rest_.unpack({states, size}, batch));
+    rows.counts = batch.counts;
+    if (size > 0) visit(rows);
   }
 }
+
+template class NumberCache<Number>;
+template class NumberCache<WideNumber>;
 
 }  // namespace hashcut

@@ -1,29 +1,29 @@
+// A one-to-one hash of fixed-width keys. Its top bits can choose a bucket, which then need not store them.
 #pragma once
 
 #include <cstdint>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 namespace hashcut {
 
-// A one-to-one hash of Numbers. Its top bits can choose a bucket, which then need not store them.
+template <typename Key>
 class Scramble {
  public:
-  // With filter_seed, Numbers have 64 bits and stay as they are.
-  explicit Scramble(uint64_t seed);
+  // A key has that many bits, scrambled or not. With filter_seed, keys stay as they are.
+  Scramble(uint64_t seed, unsigned bits);
 
-  // How many bits a Number has, scrambled or not.
   unsigned bits() const { return bits_; }
 
-  // These give the entries with other keys, which may lie in `room`.
-  Entries<Number> apply(const Entries<Number>& entries, Number* room) const { return times(factor_, entries, room); }
-  Entries<Number> undo(const Entries<Number>& entries, Number* room) const { return times(inverse_, entries, room); }
+  // These give the rows with other keys, which may lie in `room`.
+  Rows<Key> apply(const Rows<Key>& rows, Key* room) const { return times(factor_, rows, room); }
+  Rows<Key> undo(const Rows<Key>& rows, Key* room) const { return times(inverse_, rows, room); }
 
  private:
-  Entries<Number> times(uint64_t factor, Entries<Number> entries, Number* room) const;
+  Rows<Key> times(Key factor, const Rows<Key>& rows, Key* room) const;
 
   unsigned bits_;
-  uint64_t factor_, inverse_;
+  Key factor_, inverse_;
 };
 
 }  // namespace hashcut

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/sort/sort_item.h"
 #include "core/sort/vector_sort.h"
 
 namespace hashcut {
@@ -12,39 +13,16 @@ namespace {
 constexpr size_t shortest_vector_sort = 6;
 constexpr unsigned most_rounds = 24;
 
-}  // namespace
+struct Handles {
+  Bytes key_of(uint64_t handle) const { return sort_item_at(items + (handle & offset_mask)).key; }
+  void sort(std::span<uint64_t> handles, size_t depth, unsigned rounds) const;
 
-MemorySort::MemorySort(const Runtime& runtime, size_t memory)
-    : reader_(runtime), memory_(memory, Buffer::Pages::huge) {}
-
-void MemorySort::sort(Bucket& bucket, uint64_t limit, const Visit& visit) {
-  SortItem batch[batch_size];
-  if (bucket.entries <= 1) {
-    return reader_.drain(bucket, [&](std::string_view item) { visit({&(batch[0] = sort_item_at(item.data())), 1}); });
-  }
-  const std::span handles(memory_.as<uint64_t>(), bucket.entries);
-  items_ = memory_.data() + handles.size_bytes();
-  offset_mask_ = low_bits(std::bit_width(bucket.bytes));
-  size_t size = 0;
-  uint64_t* handle = handles.data();
-  reader_.drain(bucket, [&](std::string_view items) {
-    for_each_item(items, [&](const char* start, const SortItem&) {
-      *handle++ = size + static_cast<size_t>(start - items.data());
-    });
-    size += items.copy(items_ + size, items.size());
-  });
-  sort_handles(handles, 0, 0);
-
-  const size_t wanted = std::min<uint64_t>(limit, handles.size());
-  for (size_t first = 0; first < wanted; first += batch_size) {
-    const size_t count = std::min(batch_size, wanted - first);
-    for (size_t i = 0; i < count; ++i) batch[i] = sort_item_at(items_ + (handles[first + i] & offset_mask_));
-    visit({batch, count});
-  }
-}
+  const char* items;
+  uint64_t offset_mask;
+};
 
 // The keys agree up to `depth`, counting zeros past their ends.
-void MemorySort::sort_handles(std::span<uint64_t> handles, size_t depth, unsigned rounds) const {
+void Handles::sort(std::span<uint64_t> handles, size_t depth, unsigned rounds) const {
   if (handles.size() < shortest_vector_sort || rounds == most_rounds) {
     return std::sort(handles.begin(), handles.end(), [&](uint64_t a, uint64_t b) { return key_of(a) < key_of(b); });
   }
@@ -54,15 +32,23 @@ void MemorySort::sort_handles(std::span<uint64_t> handles, size_t depth, unsigne
     common = common_prefix(first, key_of(handles[i]), depth, common);
   }
   depth = std::max(depth, common);
-  const uint64_t mask = offset_mask_;
+  const uint64_t mask = offset_mask;
   for (uint64_t& handle : handles) handle = (word_at(key_of(handle), depth) & ~mask) | (handle & mask);
   vector_sort(handles);
 
   const size_t sorted_bytes = static_cast<size_t>(std::countl_zero(mask)) / 8;
   for (size_t start = 0, end = 1; start < handles.size(); start = end++) {
     while (end < handles.size() && (handles[start] ^ handles[end]) <= mask) ++end;
-    if (end - start > 1) sort_handles(handles.subspan(start, end - start), depth + sorted_bytes, rounds + 1);
+    if (end - start > 1) sort(handles.subspan(start, end - start), depth + sorted_bytes, rounds + 1);
   }
+}
+
+}  // namespace
+
+void sort_items(std::string_view items, std::span<uint64_t> offsets) {
+  const uint64_t offset_mask = low_bits(std::bit_width(items.size()));
+  Handles{items.data(), offset_mask}.sort(offsets, 0, 0);
+  for (uint64_t& handle : offsets) handle &= offset_mask;
 }
 
 }  // namespace hashcut

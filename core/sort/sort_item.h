@@ -1,10 +1,10 @@
-// What the sorter holds, and how it lies in a bucket:
+// One of the sorter's byte items, as what sorts and what is carried:
 //
 //     | key size | payload size | key | payload |
 #pragma once
 
 #include "core/base/bytes.h"
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 
 namespace hashcut {
 

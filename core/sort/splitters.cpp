@@ -7,10 +7,8 @@
 namespace hashcut {
 namespace {
 
-constexpr size_t samples_per_bucket = 8;
-
-[[gnu::always_inline]] inline __uint128_t prefix_of(Bytes window) {
-  return __uint128_t{word_at(window, 0)} << 64 | word_at(window, 8);
+[[gnu::always_inline]] inline Uint128 prefix_of(Bytes window) {
+  return Uint128{word_at(window, 0)} << 64 | word_at(window, 8);
 }
 
 // The longer an item, the likelier its key is drawn.
@@ -58,11 +56,11 @@ Splitters::Splitters(BucketReader& reader, Bucket& sample, size_t most_buckets, 
     if (i == 1) windows_.push_back(window + '\0');
   }
 
-  prefixes_.assign(std::bit_ceil(buckets()), ~__uint128_t{0});
-  same_prefix_end_.assign(prefixes_.size(), static_cast<uint32_t>(windows_.size()));
+  std::vector<Uint128> prefixes;
+  for (const Bytes window : windows_) prefixes.push_back(prefix_of({room, window.copy(room, sizeof(Uint128))}));
+  prefixes_ = Bounds(std::move(prefixes));
+  same_prefix_end_.assign(buckets(), static_cast<uint32_t>(windows_.size()));
   for (size_t i = windows_.size(); i-- > 0;) {
-    const std::string padded = windows_[i] + std::string(key_padding, '\0');
-    prefixes_[i] = prefix_of({padded.data(), windows_[i].size()});
     same_prefix_end_[i] = prefixes_[i] == prefixes_[i + 1] ? same_prefix_end_[i + 1] : static_cast<uint32_t>(i + 1);
   }
 }
@@ -78,19 +76,13 @@ inline Bytes Splitters::window_of(Bytes key, char* room) const {
 }
 
 void Splitters::classify(std::span<const Bytes> keys, uint32_t* buckets) const {
-  std::fill_n(buckets, keys.size(), 0);
-  if (windows_.empty()) return;
-  __uint128_t wanted[batch_size];
+  if (windows_.empty()) return static_cast<void>(std::fill_n(buckets, keys.size(), 0));
+  Uint128 wanted[batch_size];
   char room[window_size + key_padding];
   for (size_t i = 0; i < keys.size(); ++i) wanted[i] = prefix_of(window_of(keys[i], room));
-  // All binary searches take each step together, so none waits for its own last load.
-  const __uint128_t* const prefixes = prefixes_.data();
-  for (auto step = static_cast<uint32_t>(prefixes_.size() / 2); step > 0; step /= 2) {
-    for (size_t i = 0; i < keys.size(); ++i)
-      buckets[i] += step & -uint32_t{prefixes[buckets[i] + step - 1] < wanted[i]};
-  }
+  prefixes_.count_below({wanted, keys.size()}, buckets);
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (prefixes[buckets[i]] != wanted[i]) continue;
+    if (prefixes_[buckets[i]] != wanted[i]) continue;
     const auto after = std::upper_bound(windows_.begin() + buckets[i], windows_.begin() + same_prefix_end_[buckets[i]],
                                         window_of(keys[i], room));
     buckets[i] = static_cast<uint32_t>(after - windows_.begin());

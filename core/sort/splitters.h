@@ -1,15 +1,3 @@
-#pragma once
-
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "core/sort/sort_item.h"
-#include "core/spill/bucket_reader.h"
-
-namespace hashcut {
-
 // The bounds between buckets of about equal size, from a sample of the keys. Only a window of each key counts, so
 // long keys take no memory here; keys that share a frequent window get a bucket of their own.
 //
@@ -17,6 +5,21 @@ namespace hashcut {
 // pivot, which is one of the keys, drawn at random: how far they agree, and what follows. Such windows sort as the keys
 // do, and the pivot's parts the smaller keys from the greater. So however long the starts that keys share, each round
 // does at least what a round of quicksort does.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/sort/bounds.h"
+#include "core/sort/sort_item.h"
+#include "core/spill/bucket_reader.h"
+
+namespace hashcut {
+
+inline constexpr size_t samples_per_bucket = 8;
+
 class Splitters {
  public:
   static constexpr size_t window_size = 96;
@@ -35,8 +38,8 @@ class Splitters {
   Bytes window_of(Bytes key, char* room) const;
 
   std::optional<Buffer> pivot_;
-  std::vector<std::string> windows_;      // the least window of each bucket but the first
-  std::vector<__uint128_t> prefixes_{0};  // of the windows, filled up to a power of two
+  std::vector<std::string> windows_;  // the least window of each bucket but the first
+  Bounds prefixes_;                   // the first 16 bytes of each
   std::vector<uint32_t> same_prefix_end_{0};
 };
 

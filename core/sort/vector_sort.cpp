@@ -16,4 +16,8 @@ void vector_sort(std::span<uint32_t> values) { sorter()(values.data(), values.si
 
 void vector_sort(std::span<uint64_t> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
 
+void vector_sort(std::span<Uint128> values) {
+  sorter()(reinterpret_cast<hwy::uint128_t*>(values.data()), values.size(), hwy::SortAscending());
+}
+
 }  // namespace hashcut

@@ -19,7 +19,8 @@ Needs random_needs(Random& random) {
   if (random.one_in(2)) needs.input_bytes = random.next() >> (20 + random.below(44));
   needs.operands = random.pick({1, 2, 64});
   needs.files = random.pick({1, 2, 1000});
-  for (bool* wanted : {&needs.ranges, &needs.resident, &needs.two_cuts, &needs.copies_pipes, &needs.json}) {
+  needs.hashed_lanes = random.pick({1U, 2U, 3U});
+  for (bool* wanted : {&needs.ranges, &needs.resident, &needs.copies_pipes, &needs.json}) {
     *wanted = random.one_in(2);
   }
   needs.decoder = mebibyte * random.pick({0, 0, 4, 136});
@@ -51,8 +52,8 @@ uint64_t spent(const Plan& plan) {
   const uint64_t parsing = plan.chunk * 5 / 2 + (needs.json ? 4 * plan.chunk : 0) + needs.parts * 8 * kibibyte +
                            needs.patterns * 4 * plan.regex_memory;
   const uint64_t stages = plan.stage == 0 ? 0 : plan.open_buckets() * (plan.stage + key_padding + 16);
-  const uint64_t cutting = plan.front_table * (needs.two_cuts ? 2 : 1) + stages + plan.page_size;
-  const uint64_t buckets = (needs.operands + 2) * 2 * (plan.fan_out + plan.range_count()) * Plan::bucket_bytes;
+  const uint64_t cutting = plan.front_table * needs.hashed_lanes + stages + plan.page_size;
+  const uint64_t buckets = (needs.operands + 2) * (3 * plan.fan_out + 2 * plan.range_count()) * Plan::bucket_bytes;
   const uint64_t splitters = (std::max<size_t>(plan.fan_out, 1024) - 1024) * 1536;
   return program + needs.fixed + plan.workspace + plan.resident + reading + buckets + splitters + plan.pool_bytes() +
          plan.threads * (stack_and_batches + parsing + cutting + plan.output_buffer);
@@ -85,7 +86,8 @@ uint64_t one_round(Needs needs, unsigned threads) {
 TEST(Plan, ManyThreadsCutAtLeastHalfAsMuchInOneRoundAsTwo) {
   const Needs text{.memory = gibibyte, .input_bytes = 100 * gibibyte, .operands = 2};
   Needs integers = text;
-  integers.two_cuts = integers.ranges = true;
+  integers.hashed_lanes = 2;
+  integers.ranges = true;
   EXPECT_GE(one_round(text, 2), 128 * gibibyte);
   for (unsigned threads = 3; threads <= 64; ++threads) {
     EXPECT_GE(one_round(text, threads), one_round(text, 2) / 2) << threads;

@@ -19,18 +19,18 @@ class KeyTableTest : public testing::Test {
   bool merge(const std::string& text, uint64_t hash, uint64_t count, uint64_t position) {
     const Bytes key(padded.data(), text.copy(padded.data(), text.size()));
     uint16_t left_out = 0;
-    return table.merge({1, &key, &count, &position}, &hash, 1, &left_out) == 0;
+    return table.merge({&key, {1, &count, &position}}, &hash, &left_out) == 0;
   }
 
   Tallies contents() const {
     Tallies tallies;
-    table.for_each([&](const Entries<Bytes>& entries) {
-      for (size_t i = 0; i < entries.size; ++i)
-        tallies[std::string(entries.keys[i])] = {entries.count(i), entries.position(i)};
+    table.for_each([&](const Rows<Bytes>& rows) {
+      for (size_t i = 0; i < rows.size; ++i) tallies[std::string(rows.keys[i])] = {rows.count(i), rows.positions[i]};
     });
     return tallies;
   }
 
+  const State state{.count = true, .position = Position::first};
   Buffer memory{1 << 16}, padded{1 << 15};
   KeyTable<Bytes> table;
 };
@@ -39,7 +39,7 @@ TEST_F(KeyTableTest, HoldsEachKeyWhollyOrNotAtAllWhateverTheHash) {
   Random random(1);
   for (int round = 0; round < 60; ++round) {
     const uint64_t hash_mask = random.pick<uint64_t>({0, 0xffffffff, 3ULL << 62, UINT64_MAX});
-    table.reset({memory.data(), 1024U << random.below(7)}, random.below(500), random.below(5000), true);
+    table.reset({memory.data(), 1024U << random.below(7)}, random.below(500), random.below(5000), state);
     Tallies taken, left_out;
     for (int step = 0; step < 600; ++step) {
       const std::string key = random.text({"a", std::string_view("\0", 1), "eleven long"}, 7);
@@ -56,7 +56,7 @@ TEST_F(KeyTableTest, HoldsEachKeyWhollyOrNotAtAllWhateverTheHash) {
 TEST_F(KeyTableTest, HoldsTheKeysThatItWasSizedFor) {
   for (const uint64_t keys : {1, 2, 7, 300}) {
     for (const uint64_t size : {3, 4, 5, 12, 100}) {
-      table.reset({memory.data(), KeyTable<Bytes>::memory_for(keys, keys * size, true)}, keys, keys * size, true);
+      table.reset({memory.data(), KeyTable<Bytes>::memory_for(keys, keys * size, state)}, keys, keys * size, state);
       for (uint64_t key = 0; key < keys; ++key) {
         ASSERT_TRUE(merge(std::to_string(100 + key) + std::string(size - 3, 'x'), key, 1, 0)) << keys << " of " << size;
       }
@@ -65,12 +65,12 @@ TEST_F(KeyTableTest, HoldsTheKeysThatItWasSizedFor) {
 }
 
 TEST_F(KeyTableTest, AKeyOfHalfTheMemoryFitsAmongShortOnes) {
-  table.reset({memory.data(), memory.size()}, 1'000'000, 1'000'000 + padded.size(), true);
+  table.reset({memory.data(), memory.size()}, 1'000'000, 1'000'000 + padded.size(), state);
   EXPECT_TRUE(merge(std::string(padded.size(), 'x'), 0, 1, 0));
 }
 
 TEST_F(KeyTableTest, ACountNeverWraps) {
-  table.reset({memory.data(), memory.size()}, 1, 1, true);
+  table.reset({memory.data(), memory.size()}, 1, 1, state);
   ASSERT_TRUE(merge("a", 0, UINT64_MAX, 0));
   EXPECT_THROW(merge("a", 0, 1, 0), Error);
 }

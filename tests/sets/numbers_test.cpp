@@ -15,10 +15,10 @@ namespace {
 
 TEST(Scramble, SpreadsNeighboursAndIsUndone) {
   for_each_target([](Random&) {
-    const Scramble scramble(0x9e3779b97f4a7c15);
+    const Scramble<Number> scramble(0x9e3779b97f4a7c15, 33);
     Number numbers[batch_size], scrambled[batch_size], restored[batch_size];
     std::iota(std::begin(numbers), std::end(numbers), number_space - batch_size);
-    scramble.undo(scramble.apply({batch_size, numbers}, scrambled), restored);
+    scramble.undo(scramble.apply({numbers, {batch_size}}, scrambled), restored);
     EXPECT_TRUE(std::ranges::equal(numbers, restored));
     std::set<uint64_t> buckets;
     for (const Number number : scrambled) buckets.insert(number >> (scramble.bits() - 3));
@@ -29,32 +29,33 @@ TEST(Scramble, SpreadsNeighboursAndIsUndone) {
 TEST(NumberCache, KeepsOrGivesBackEveryCountAndTheLeastPosition) {
   Random random(1);
   const Buffer memory(4096);
-  NumberCache cache;
+  NumberCache<Number> cache;
   for (const bool counted : {false, true}) {
-    cache.reset({memory.data(), memory.size()}, 9, true);
+    cache.reset({memory.data(), memory.size()}, 9, {.count = true, .position = Position::first});
     using Totals = std::map<Number, std::pair<__uint128_t, uint64_t>>;
     Totals given, found;
-    const auto add = [](Totals& totals, const Entries<Number>& entries) {
-      for (size_t i = 0; i < entries.size; ++i) {
-        auto& [count, position] = totals.try_emplace(entries.keys[i], 0, UINT64_MAX).first->second;
-        count += entries.count(i);
-        position = std::min(position, entries.position(i));
+    const auto add = [](Totals& totals, const Rows<Number>& rows) {
+      for (size_t i = 0; i < rows.size; ++i) {
+        auto& [count, position] = totals.try_emplace(rows.keys[i], 0, UINT64_MAX).first->second;
+        count += rows.count(i);
+        position = std::min(position, rows.positions[i]);
       }
     };
     size_t left_out = 0;
     for (int round = 0; round < 20; ++round) {
-      EntryBuffer<Number> batch, room;
+      RowBuffer<Number> batch, room;
       for (size_t i = 0; i < batch_size; ++i) {
         batch.keys[i] = random.below(512);
         batch.counts[i] = random.pick<uint64_t>({0, 1, 2, 3, UINT64_MAX / 3, UINT64_MAX});
         batch.positions[i] = random.next();
       }
-      add(given, batch.view(batch_size, counted, true));
-      const Entries<Number> rest = cache.merge(batch.view(batch_size, counted, true), room);
+      const Rows<Number> rows(batch.keys, {batch_size, counted ? batch.counts : nullptr, batch.positions});
+      add(given, rows);
+      const Rows<Number> rest = cache.merge(rows, room);
       left_out += rest.size;
       add(found, rest);
     }
-    cache.for_each([&](const Entries<Number>& entries) { add(found, entries); });
+    cache.for_each([&](const Rows<Number>& kept) { add(found, kept); });
     EXPECT_TRUE(found == given);
     EXPECT_LT(left_out, 19 * batch_size);
   }

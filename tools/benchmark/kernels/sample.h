@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/entries.h"
+#include "core/base/rows.h"
 #include "tools/generate/generate.h"
 
 namespace hashcut::kernels {

@@ -14,7 +14,7 @@ namespace {
 void hash(benchmark::State& state, RecordKind kind) {
   uint64_t hashes[batch_capacity];
   const uint64_t seed = random_seed();
-  Sample(kind).time(state, [&](Batch keys) { hash_keys(Entries<Bytes>{keys.size(), keys.data()}, seed, hashes); });
+  Sample(kind).time(state, [&](Batch keys) { hash_keys(Rows<Bytes>(keys.data(), {keys.size()}), seed, hashes); });
 }
 BENCHMARK_CAPTURE(hash, queries, RecordKind::queries);
 BENCHMARK_CAPTURE(hash, urls, RecordKind::urls);
@@ -22,16 +22,16 @@ BENCHMARK_CAPTURE(hash, urls, RecordKind::urls);
 void key_table(benchmark::State& state) {
   const uint64_t keys = state.range(), seed = random_seed();
   const Sample sample(RecordKind::queries, keys);
-  const Buffer memory(KeyTable<Bytes>::memory_for(keys, sample.text().size(), false));
+  const Buffer memory(KeyTable<Bytes>::memory_for(keys, sample.text().size(), {.count = true}));
   KeyTable<Bytes> table;
   uint64_t hashes[batch_capacity];
   uint16_t left_out[batch_capacity];
   for ([[maybe_unused]] auto iteration : state) {
-    table.reset({memory.data(), memory.size()}, keys, sample.text().size(), false);
+    table.reset({memory.data(), memory.size()}, keys, sample.text().size(), {.count = true});
     sample.for_each_batch([&](Batch batch) {
-      const Entries<Bytes> entries{batch.size(), batch.data()};
-      hash_keys(entries, seed, hashes);
-      table.merge(entries, hashes, 1, left_out);
+      const Rows<Bytes> rows(batch.data(), {batch.size()});
+      hash_keys(rows, seed, hashes);
+      table.merge(rows, hashes, left_out);
     });
   }
   if (table.size() != keys) state.SkipWithError("the table did not take every key");

@@ -1,4 +1,4 @@
-#include "core/probe/filter_slices.h"
+#include "core/probe/filter_windows.h"
 
 #include <fmt/format.h>
 #include <hashcut/base/error.h>

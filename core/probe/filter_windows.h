@@ -16,10 +16,10 @@ namespace hashcut {
 
 // The hashes that a filter knows these keys by.
 template <typename Key>
-std::span<uint64_t> filter_hashes_of(const Entries<Key>& entries, KeyType type, uint64_t* hashes) {
-  NumberSpeller speller(type);
-  hash_keys(speller.spell(entries), filter_seed, hashes);
-  return {hashes, entries.size};
+std::span<uint64_t> filter_hashes_of(const Rows<Key>& rows, KeyType type, uint64_t* hashes) {
+  KeySpeller speller(type);
+  hash_keys(speller.spell(rows), filter_seed, hashes);
+  return {hashes, rows.size};
 }
 
 // A whole filter in memory.
@@ -31,9 +31,9 @@ class ResidentFilter {
   FilterWindow& window() { return window_; }
 
   template <typename Key>
-  void contains(const Entries<Key>& entries, KeyType type, uint8_t* answers) const {
+  void contains(const Rows<Key>& rows, KeyType type, uint8_t* answers) const {
     uint64_t hashes[batch_capacity];
-    window_.contains(filter_hashes_of(entries, type, hashes), answers);
+    window_.contains(filter_hashes_of(rows, type, hashes), answers);
   }
 
  private:

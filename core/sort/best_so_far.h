@@ -1,3 +1,5 @@
+// One worker's view of the best `limit` results so far, by count and the start of the key. It keeps most keys away
+// from the sorter, and never one that could be among the best.
 #pragma once
 
 #include <algorithm>
@@ -9,12 +11,12 @@
 
 namespace hashcut {
 
-// One worker's view of the best `limit` results so far, by count and the start of the key. It keeps most keys away
-// from the sorter, and never one that could be among the best.
-class Leaders {
+class BestSoFar {
  public:
   // With a limit that `memory` does not hold, it admits everything.
-  Leaders(uint64_t limit, size_t memory) : limit_(limit <= memory / sizeof(Mark) ? limit : 0) { heap_.reserve(limit_); }
+  BestSoFar(uint64_t limit, size_t memory) : limit_(limit <= memory / sizeof(Mark) ? limit : 0) {
+    heap_.reserve(limit_);
+  }
 
   uint64_t least_count() const { return is_full() ? ~heap_[0][0] : 0; }
 
