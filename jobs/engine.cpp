@@ -14,6 +14,7 @@ Engine::Engine(const Resources& resources) : resources_(resources), monitor_(res
   needs_.memory = resources.memory ? *resources.memory : std::max(least_memory, default_memory());
   if (needs_.memory < least_memory) throw usage_error("the least --memory is 16M");
   needs_.threads = resources.threads != 0 ? resources.threads : default_threads();
+  needs_.threads = std::min(needs_.threads, threads_with_room(needs_.memory));
   needs_.input_bytes = 0;
 }
 
@@ -41,9 +42,8 @@ void Engine::add_operand(RecordFormat format, const std::vector<std::string>& pa
 void Engine::start(const Output& output, Results results) {
   if (!output.path.empty()) needs_.fixed += OutputFile::memory_needed(output.path);
   plan_ = make_plan(needs_);
-  // Asking oneTBB starts it, which a small job need not pay for.
-  if (plan_.threads > 1 && plan_.threads > thread_limit()) {
-    needs_.threads = thread_limit();
+  if (const unsigned threads = threads_for(plan_.threads); threads < plan_.threads) {
+    needs_.threads = threads;
     plan_ = make_plan(needs_);
   }
   pages_.emplace(plan_, resources_.temp_dir, monitor_);

@@ -4,13 +4,18 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <exception>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace hashcut {
@@ -45,9 +50,54 @@ void run_in_arena(unsigned threads, const std::function<void(tbb::task_group_con
   arenas.give_back(threads, std::move(arena));
 }
 
-unsigned threads_for(unsigned workers) { return workers > 1 ? std::min(workers, thread_limit()) : workers; }
+// Starts up to `count` threads like oneTBB's, all at once, and returns how many that were.
+unsigned try_threads(unsigned count) {
+  struct Trial {
+    std::mutex* gate;
+    pthread_t thread{};
+    pid_t id = 0;
+  };
+  const auto wait_at_gate = [](void* argument) -> void* {
+    auto& trial = *static_cast<Trial*>(argument);
+    trial.id = gettid();
+    const std::lock_guard pass(*trial.gate);
+    return nullptr;
+  };
+  std::mutex gate;
+  std::vector<Trial> trials(count, {&gate});
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, tbb::global_control::active_value(tbb::global_control::thread_stack_size));
+  unsigned started = 0;
+  gate.lock();
+  while (started < count && pthread_create(&trials[started].thread, &attributes, wait_at_gate, &trials[started]) == 0) {
+    ++started;
+  }
+  gate.unlock();
+  pthread_attr_destroy(&attributes);
+  for (const Trial& trial : std::span(trials).first(started)) {
+    pthread_join(trial.thread, nullptr);
+    // A thread counts against the limits for a moment after it was joined. A debugger may keep it longer.
+    for (int turn = 0; turn < 1000 && tgkill(getpid(), trial.id, 0) == 0; ++turn) sched_yield();
+  }
+  return started;
+}
 
 }  // namespace
+
+unsigned threads_for(unsigned wanted) {
+  if (wanted <= 1) return wanted;
+  static std::mutex mutex;
+  static unsigned proven = 1;
+  const std::lock_guard lock(mutex);
+  // oneTBB may start more than were asked for, while others are still on their way out of the last arena.
+  if (const unsigned likely = std::min(2 * wanted, thread_limit()); likely > proven) {
+    proven = std::max(proven, 1 + try_threads(likely - 1));
+    static std::optional<tbb::global_control>& ceiling = *new std::optional<tbb::global_control>;  // as for the arenas
+    if (proven < likely) ceiling.emplace(tbb::global_control::max_allowed_parallelism, proven);
+  }
+  return std::min(wanted, thread_limit());
+}
 
 void run_workers(unsigned count, const std::function<void(unsigned worker)>& work) {
   std::atomic_flag failed;

@@ -31,4 +31,8 @@ void run_in_order(unsigned workers, const OrderedSteps& steps);
 // The most threads that oneTBB will run at once.
 unsigned thread_limit();
 
+// How many of `wanted` threads can run, the caller's included. If the system refuses one, oneTBB's limit is lowered for
+// good, because it would end the process when it met the refusal itself.
+unsigned threads_for(unsigned wanted);
+
 }  // namespace hashcut

@@ -2,10 +2,12 @@
 
 #include <hashcut/base/resources.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <fstream>
 #include <optional>
 #include <sstream>
@@ -59,6 +61,26 @@ void tighten(CgroupLimits& limits, const std::string& folder, const std::string&
   }
 }
 
+// A size from /proc/self/status, or 0.
+uint64_t own_size(std::string_view name) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word == name) return read_limit(status).value_or(0) * kibibyte;
+  }
+  return 0;
+}
+
+// How much more the process may map.
+uint64_t room_to_map() {
+  uint64_t room = UINT64_MAX;
+  for (const auto& [resource, used] : {std::pair{RLIMIT_AS, "VmSize:"}, std::pair{RLIMIT_DATA, "VmData:"}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    room = std::min<uint64_t>(room, limit.rlim_cur - std::min<uint64_t>(limit.rlim_cur, own_size(used)));
+  }
+  return room;
+}
+
 }  // namespace
 
 CgroupLimits cgroup_limits(const std::string& root) {
@@ -87,7 +109,17 @@ CgroupLimits cgroup_limits(const std::string& root) {
 
 uint64_t default_memory() {
   const auto physical = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  return std::clamp(std::min(physical, cgroup_limits().memory) / 2, least_memory, gibibyte);
+  // Rounded, so that the budget is the same on every run.
+  const uint64_t mappable = room_to_map() / least_memory * least_memory;
+  return std::clamp(std::min({physical, cgroup_limits().memory, mappable}) / 2, least_memory, gibibyte);
+}
+
+unsigned threads_with_room(uint64_t memory) {
+  // A job maps more than it touches. A thread maps its stack, an arena of malloc's, and gaps that align its buffers.
+  const uint64_t job = memory + memory / 2;
+  constexpr uint64_t thread = (4 + 64 + 12) * mebibyte;
+  const uint64_t room = room_to_map();
+  return static_cast<unsigned>(std::min<uint64_t>(1 + (room - std::min(room, job)) / thread, UINT_MAX));
 }
 
 unsigned default_threads() {
@@ -97,12 +129,6 @@ unsigned default_threads() {
   return static_cast<unsigned>(std::min<uint64_t>(std::max(cpus, 1L), cgroup_limits().cpus));
 }
 
-uint64_t peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") return read_limit(status).value_or(0) * kibibyte;
-  }
-  return 0;
-}
+uint64_t peak_resident_bytes() { return own_size("VmHWM:"); }
 
 }  // namespace hashcut

@@ -1,4 +1,4 @@
-// What the machine and the process's cgroup allow.
+// What the machine, the process's cgroup and its own limits allow.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,8 @@ namespace hashcut {
 
 uint64_t default_memory();
 unsigned default_threads();
+// How many threads `ulimit -v` and `ulimit -d` have room for, beside a job with this budget.
+unsigned threads_with_room(uint64_t memory);
 
 // The peak resident size of this process (VmHWM).
 uint64_t peak_resident_bytes();

@@ -21,6 +21,7 @@ constexpr uint64_t part_overhead = 8 * kibibyte;
 constexpr uint64_t largest_pool = 1024 * gibibyte;
 constexpr size_t usual_fan_out = 1024;  // the program's share covers the cursors and splitters of this many buckets
 constexpr size_t largest_fan_out = 16384;
+constexpr uint64_t largest_decoder = 2 * gibibyte + mebibyte;  // for `zstd --long=31`
 constexpr unsigned most_decoders = 8;  // with the spill files, this keeps a job under 32 descriptors
 
 // Ways to cut, best first. Spilling small pages is slow, and so is a bucket that outgrows the CPU's cache; but open
@@ -45,16 +46,25 @@ uint64_t plan_shares(const Needs& needs, Plan& plan) {
   plan.record_limit = std::min(memory / 16, gibibyte);
   plan.json_limit = std::min<uint64_t>(plan.record_limit, plan.workspace / 12);
   plan.regex_memory = std::clamp(memory / 256, 192 * kibibyte, 8 * mebibyte);
+  // A pattern copies a record that has stray bytes. Of the longest one's copy, the workspace holds half, and the
+  // program's share a mebibyte.
+  const uint64_t long_copy = needs.patterns == 0 ? 0 : above(plan.record_limit, mebibyte);
   if (needs.resident) plan.resident = above(memory, 14 * mebibyte) * 3 / 8;
   if (needs.copies_pipes) plan.pipe_memory = memory / 128;
   if (needs.decoder != 0) {
+    const uint64_t spare = above(memory, 18 * mebibyte);
     const uint64_t own_zstd_output = needs.resident ? 0 : 640 * kibibyte;
+    const uint64_t usual_share = own_zstd_output + spare * (needs.resident ? 2 : 3) / 10;
     const uint64_t wanted = needs.decoder * std::min<uint64_t>({needs.files, needs.threads, most_decoders});
-    plan.codec_memory = std::min(own_zstd_output + above(memory, 18 * mebibyte) * (needs.resident ? 2 : 3) / 10,
-                                 std::max(wanted, memory / 8));
+    const uint64_t in_case = std::max(memory / 8, usual_share >= largest_decoder ? largest_decoder : 0);
+    plan.codec_memory = std::min(usual_share, std::max(wanted, in_case));
+    // What is sure to be needed may take more than what only might be.
+    if (needs.known_decoder <= spare * (needs.resident ? 3 : 6) / 10) {
+      plan.codec_memory = std::max(plan.codec_memory, needs.known_decoder);
+    }
   }
-  return above(memory,
-               program_memory + needs.fixed + plan.workspace + plan.resident + plan.pipe_memory + plan.codec_memory);
+  return above(memory, program_memory + needs.fixed + long_copy + plan.workspace + plan.resident + plan.pipe_memory +
+                           plan.codec_memory);
 }
 
 // Returns what is left for buckets.
@@ -65,12 +75,15 @@ uint64_t plan_workers(const Needs& needs, uint64_t free, Plan& plan) {
       std::clamp(std::min(share / 16, needs.input_bytes.value_or(share) / 4), 64 * kibibyte, 4 * mebibyte);
   plan.output_buffer = std::clamp(share / 16, 64 * kibibyte, 4 * mebibyte);
   const uint64_t chunk_and_scratch = plan.chunk * 5 / 2;
+  const uint64_t for_patterns =
+      needs.patterns == 0 ? 0 : needs.pattern_memory + needs.patterns * 2 * plan.regex_memory + 2 * plan.chunk;
   const uint64_t worker = worker_overhead + chunk_and_scratch + plan.front_table * needs.hashed_lanes +
-                          plan.output_buffer + needs.parts * part_overhead + needs.patterns * 4 * plan.regex_memory +
+                          plan.output_buffer + needs.parts * part_overhead + for_patterns +
                           (needs.json ? plan.chunk * 4 : 0);
   // Several decoders share the allowance only if each keeps enough for any usual archive.
   const uint64_t affordable =
-      std::min(share / (2 * mebibyte), needs.decoder == 0 ? UINT64_MAX : plan.codec_memory / needs.decoder);
+      std::min(share / (2 * mebibyte),
+               needs.decoder == 0 ? UINT64_MAX : plan.codec_memory / std::max(needs.decoder, needs.known_decoder));
   plan.decoders = static_cast<unsigned>(
       std::max<uint64_t>(1, std::min<uint64_t>({affordable, needs.files, plan.threads, most_decoders})));
   plan.codec_memory /= plan.decoders;
@@ -152,7 +165,10 @@ unsigned Plan::workers_with(uint64_t bytes) const {
 
 Plan make_plan(const Needs& needs) {
   if (const auto plan = try_plan(needs)) return *plan;
-  throw Error(fmt::format("these files and options need more memory; use {}",
+  Needs simpler = needs;
+  simpler.pattern_memory = 0;
+  throw Error(fmt::format("{} need more memory; use {}",
+                          try_plan(simpler) ? "the regular expressions" : "these files and options",
                           budget_advice(needs, [](const Plan&) { return true; })));
 }
 

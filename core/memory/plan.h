@@ -21,16 +21,18 @@ struct Needs {
   unsigned threads = 1;
   std::optional<uint64_t> input_bytes;  // of the largest operand; unknown for pipes and archives
   size_t operands = 1;
-  size_t files = 1;           // in the operand that has most
-  uint64_t fixed = 0;         // file lists, the output's encoder
-  uint64_t decoder = 0;       // the most that a usual zstd, xz or bzip2 file of the inputs takes; 0 if there is none
-  bool ranges = false;        // bitmaps would answer the question
-  bool resident = false;      // a set or filter would like to stay in memory during a scan
-  unsigned hashed_lanes = 1;  // rows of buckets that are filled by hash at once, as for the lanes of typed keys
+  size_t files = 1;            // in the operand that has most
+  uint64_t fixed = 0;          // file lists, the output's encoder
+  uint64_t decoder = 0;        // the most that a usual zstd, xz or bzip2 file of the inputs takes; 0 if there is none
+  uint64_t known_decoder = 0;  // the most that one of them asks for in its header
+  bool ranges = false;         // bitmaps would answer the question
+  bool resident = false;       // a set or filter would like to stay in memory during a scan
+  unsigned hashed_lanes = 1;   // rows of buckets that are filled by hash at once, as for the lanes of typed keys
   bool copies_pipes = false;
   bool json = false;
-  size_t patterns = 0;  // regular expressions
-  size_t parts = 0;     // selected from each record
+  size_t patterns = 0;          // regular expressions
+  uint64_t pattern_memory = 0;  // what they need together, in each worker
+  size_t parts = 0;             // selected from each record
 };
 
 struct Plan {
@@ -47,8 +49,8 @@ struct Plan {
   size_t record_limit = 0;
   size_t json_limit = 0;
   size_t chunk = 0;
-  size_t regex_memory = 0;
-  size_t front_table = 0;  // for each lane
+  size_t regex_memory = 0;  // for each pattern, beyond what it needs
+  size_t front_table = 0;   // for each lane
   size_t output_buffer = 0;
 
   // A function of the budget alone, because it decides approximate results.

@@ -1,26 +1,26 @@
+// Regular expressions, by RE2.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
-namespace re2 {
-class RE2;
-class StringPiece;
-}  // namespace re2
-
 namespace hashcut {
 
-// A regular expression. It reads a record as UTF-8 if that is valid, and otherwise byte by byte, so `.` never stops
-// short at a byte of another encoding. RE2's caches are locked, so each worker has its own.
+// It reads text as UTF-8, in which each stray byte is one character that belongs to no script. An expression that is
+// not UTF-8 itself reads bytes. RE2's caches are locked, so each worker has its own.
 class Pattern {
  public:
   // Throws a usage error if the expression is wrong.
   static size_t groups_in(const std::string& expression);
-  static bool fits(const std::string& expression, size_t memory);
+  // What one Pattern takes to run at full speed, for Needs::pattern_memory.
+  static uint64_t memory_needed(const std::string& expression);
+  static bool fits(const std::string& expression, size_t memory) { return memory_needed(expression) <= memory; }
 
+  // It may take `memory` more than it needs. Text with stray bytes is copied meanwhile, to at most twice its size.
   Pattern(const std::string& expression, size_t memory);
   Pattern(Pattern&&) noexcept;
   ~Pattern();
@@ -31,14 +31,14 @@ class Pattern {
   bool capture(std::string_view text, std::span<std::string_view> parts);
 
  private:
-  const re2::RE2& engine_for(std::string_view text);
+  struct Compiled;
 
   bool match(std::string_view text, int groups);
+  bool search(std::string_view text, size_t start, int groups);
+  bool search_mended(std::string_view text, int groups);
 
-  size_t memory_;
   std::string opening_;  // plain text that every match starts with
-  std::unique_ptr<re2::RE2> for_utf8_, for_bytes_;
-  std::unique_ptr<re2::StringPiece[]> groups_;
+  std::unique_ptr<Compiled> compiled_;
 };
 
 }  // namespace hashcut

@@ -105,7 +105,15 @@ size_t RecordFormat::binary_width() const {
   return records.binary == Binary::u32 || records.binary == Binary::i32 ? 4 : 8;
 }
 
+std::vector<std::string> RecordFormat::expressions() const {
+  std::vector<std::string> all = records.exclude;
+  if (match) all.push_back(*match);
+  if (is(Selector::Kind::regex)) all.push_back(selector.parts[0]);
+  return all;
+}
+
 KeyOrigin RecordFormat::key_origin() const {
+  if (records.counted && records.as_lines) return KeyOrigin::lines;
   if (csv || is(Selector::Kind::json) || (records.counted && !records.raw)) return KeyOrigin::cells;
   return !records.raw ? KeyOrigin::lines : records.counted ? KeyOrigin::raw_counts : KeyOrigin::raw_lines;
 }

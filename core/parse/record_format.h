@@ -27,7 +27,9 @@ struct RecordFormat {
   size_t binary_width() const;
   // In a W3C log, `#` lines are then headers and comments.
   bool looks_inside_records() const;
-  size_t pattern_count() const { return is(Selector::Kind::regex) + match.has_value() + records.exclude.size(); }
+  // Every regular expression that a worker compiles.
+  std::vector<std::string> expressions() const;
+  size_t pattern_count() const { return expressions().size(); }
   KeyOrigin key_origin() const;
 
   RecordOptions records;

@@ -35,6 +35,18 @@ bool standard_input_is_file() {
          lseek(STDIN_FILENO, 0, SEEK_CUR) == 0;
 }
 
+// A decoder that is given no memory says how much it wants.
+uint64_t memory_to_decode(const File& file) {
+  try {
+    const ByteStream stream(file, {});
+  } catch (const NeedsMemory& error) {
+    return error.bytes;
+  } catch (const Error&) {
+    return 0;  // the scan reports damage in its turn
+  }
+  return 0;
+}
+
 size_t fill(const File& pipe, const Buffer& buffer) {
   size_t size = 0;
   while (size < buffer.size()) {
@@ -100,6 +112,8 @@ void InputFiles::examine(InputFile& input) const {
   input.codec = binary ? codec_by_name(input.path) : codec_by_magic(head);
   const bool utf16 = !binary && !format_.records.raw && (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff"));
   input.plain = input.regular && input.codec == Codec::none && !utf16 && format_.records.encoding.empty();
+  if (input.regular && (input.codec == Codec::zstd || input.codec == Codec::xz))
+    input.known_decoder = memory_to_decode(file);
 }
 
 bool InputFiles::all_regular() const { return std::ranges::all_of(files_, &InputFile::regular); }
@@ -115,6 +129,10 @@ uint64_t InputFiles::decoder_memory() const {
                                                               : 0));
   }
   return most;
+}
+
+uint64_t InputFiles::known_decoder_memory() const {
+  return files_.empty() ? 0 : std::ranges::max(files_, {}, &InputFile::known_decoder).known_decoder;
 }
 
 uint64_t InputFiles::stored_bytes() const {

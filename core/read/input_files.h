@@ -20,6 +20,7 @@ struct InputFile {
   Codec codec = Codec::none;
   uint64_t size = 0;
   uint64_t fingerprint = 0;
+  uint64_t known_decoder = 0;  // the memory that its header asks for
   std::shared_ptr<File> copy;  // stands in for a pipe
 
   std::string name() const;
@@ -43,6 +44,7 @@ class InputFiles {
   bool all_regular() const;
   // For Needs::decoder.
   uint64_t decoder_memory() const;
+  uint64_t known_decoder_memory() const;
   // On disk; 0 if there is a pipe.
   uint64_t stored_bytes() const;
   // After decoding, if that is known.

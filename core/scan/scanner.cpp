@@ -161,8 +161,13 @@ void Scanner::add_needs(Needs& needs) const {
   needs.files = std::max(needs.files, files_.size());
   needs.fixed += files_.memory();
   needs.decoder = std::max(needs.decoder, files_.decoder_memory());
+  needs.known_decoder = std::max(needs.known_decoder, files_.known_decoder_memory());
   needs.json |= format_.is(Selector::Kind::json);
-  needs.patterns = std::max(needs.patterns, format_.pattern_count());
+  uint64_t pattern_memory = 0;
+  const std::vector<std::string> expressions = format_.expressions();
+  for (const std::string& expression : expressions) pattern_memory += Pattern::memory_needed(expression);
+  needs.patterns = std::max(needs.patterns, expressions.size());
+  needs.pattern_memory = std::max(needs.pattern_memory, pattern_memory);
   needs.parts = std::max(needs.parts, format_.parts.size());
 }
 
@@ -173,7 +178,6 @@ unsigned Scanner::position_width() const {
 }
 
 void Scanner::scan(const Plan& plan, Monitor& monitor, ScanMode mode, ScanConsumer& consumer) {
-  check_patterns(plan);
   monitor.begin_phase(tally_ ? "picking" : "reading", files_.stored_bytes());
   Pass pass(*this, plan, monitor, mode, consumer);
   if (const auto failure = pass.run()) {
@@ -216,18 +220,6 @@ void Scanner::scan(const Plan& plan, Monitor& monitor, ScanMode mode, ScanConsum
     notes_.push_back(fmt::format("there are no files in {}", files_.name()));
   } else if (tally.records > 0 && tally.ruled_out + tally.unmatched == tally.records) {
     notes_.push_back(fmt::format("every record of {} was ruled out by a pattern or a condition", files_.name()));
-  }
-}
-
-void Scanner::check_patterns(const Plan& plan) const {
-  std::vector<std::string> expressions = format_.records.exclude;
-  if (format_.match) expressions.push_back(*format_.match);
-  if (format_.is(Selector::Kind::regex)) expressions.push_back(format_.selector.parts[0]);
-  for (const std::string& expression : expressions) {
-    const auto fits = [&](const Plan& other) { return Pattern::fits(expression, other.regex_memory); };
-    if (fits(plan)) continue;
-    throw Error(fmt::format("the regular expression {} is too large for this budget; use {}", excerpt(expression),
-                            budget_advice(plan.needs, fits)));
   }
 }
 

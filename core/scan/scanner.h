@@ -42,7 +42,6 @@ class Scanner {
   // Where only their order matters, positions then start far apart in each file, so that files can be decoded at once.
   bool has_files_of_unknown_length() const;
   std::string describe(size_t file, Place place) const;
-  void check_patterns(const Plan& plan) const;
 
   RecordFormat format_;
   InputFiles files_;

@@ -2,9 +2,10 @@
 
 import gzip
 import json
+import shlex
 import struct
 
-from harness import ROOT, DriverTest
+from harness import HASHCUT, ROOT, DriverTest
 
 
 class Answers(DriverTest):
@@ -44,6 +45,33 @@ class Answers(DriverTest):
         self.assert_same_answer("count", "-z", "zero")
         self.assert_same_answer("count", "-c", "k", "table")
         self.assert_same_answer("distinct", "-c", "k", "--format", "json", "table")
+
+    def test_keys_that_look_like_json_strings_stay_apart(self):
+        keys = ["a\nb", r'"a\nb"', json.dumps(r'"a\nb"'), "a\rb", r'"a\rb"', "a\r", r'"a\r"', "a"]
+        self.write("cells", "".join(json.dumps({"k": key}) + "\n" for key in keys).encode())
+        self.write("lines", "".join(key + "\r\n" for key in keys[1:]).encode())
+        self.write("table", b'k,n\n"a\rb",1\n')
+        for job in ("count -j k cells", "distinct -j k cells", "count lines", "distinct lines", "count --raw lines",
+                    "once --raw lines", "intersect -j k -f 0 cells lines", "intersect -f 0 -j k lines cells",
+                    "top -f 1 --weight n table"):
+            self.assert_same_answer(*job.split())
+
+    def test_an_option_that_the_driver_has_never_heard_of(self):
+        wrapper = self.folder / "wrapper"
+        wrapper.write_text(f"""#!/bin/bash
+[[ $1 == docs ]] && {{ {shlex.quote(HASHCUT)} "$@" | sed s/ignore-case/novel/; exit; }}
+exec {shlex.quote(HASHCUT)} "${{@/#--novel/--ignore-case}}"
+""")
+        wrapper.chmod(0o755)
+        self.write("a", b"x\nX\n")
+        self.assertEqual(self.finish(self.start_driver("count", "--novel", "a", program=wrapper))[0], b"2\tx\n")
+
+    def test_each_operand_is_read_in_its_own_way(self):
+        self.write("latin", b"1,caf\xe9\n")
+        self.write("utf8", "café;2\n".encode())
+        job = "intersect -d , -f 2 --encoding latin1 -d ; -f 1 --encoding utf-8 latin utf8"
+        self.assertEqual(self.finish(self.start_driver(*job.split()))[0], "café\n".encode())
+        self.assert_same_answer(*"distinct -d , -d ; -f 2 utf8".split())
 
     def test_a_slice_with_no_keys_is_no_error(self):
         self.write("a", b"no address here\n" * 3000 + b"192.0.2.1\n")
@@ -88,7 +116,7 @@ class WithoutScheduler(DriverTest):
                            ("filter a", "filter"), ("top", "standard input"), ("top -", "'-'"), ("top --no1 a", "no1"),
                            ("top --fpr 0.1 a", "--fpr"), ("bloom build a", "-o"), ("top --parts 0 a", "--parts"),
                            ("top --total a", "--total"), ("top -m 1M a", "16M"), ("once -f 1 -f 2 a", "selectors"),
-                           ("top .", "work directory"), ("top --with a a", "--with")):
+                           ("top .", "work directory"), ("top --with a a", "--with"), ("top a -o a.xz", "a.xz")):
             with self.subTest(job):
                 self.assertIn(named, self.finish(self.start_driver(*job.split()), status=2)[1])
 

@@ -118,6 +118,27 @@ TEST_F(Budget, ARegularExpressionWithManyStates) {
   expect_within("distinct -e 'a[ab]{20}c' --match 'a[ab]{18}$' --exclude 'b[ab]{19}c' in", "^$", 32);
 }
 
+TEST_F(Budget, ALargeRegularExpressionIsRefusedWithABudgetThatWorks) {
+  out("seq 7 7 700000 >in");
+  const std::string words = out("seq 100003 77 177000 | tr '\\n' '|'") + '7';
+  for (const std::string& pattern : {std::string(R"((\pL{1,200}|7))"), std::string(R"([\pL\d]{1,20})"), words}) {
+    const Outcome refused = run_hashcut(folder, {"distinct", "-m", "16M", "-e", pattern, "in"});
+    ASSERT_THAT(refused.err, testing::ContainsRegex("regular expression.*--memory [0-9]+M"));
+    EXPECT_LE(refused.peak_bytes, least_memory);
+    expect_within("distinct --total -e '" + pattern + "' in", "^[1-9][0-9]*\n$",
+                  std::stoi(refused.err.substr(refused.err.rfind("--memory ") + 9)));
+  }
+}
+
+TEST_F(Budget, ARegularExpressionOfManyClasses) {
+  expect_within(R"sh(distinct -e "$(printf '\\pL%.0s' {1..1000})" /dev/null)sh", "^status 1: .*--memory");
+}
+
+TEST_F(Budget, ALongRecordOfStrayBytes) {
+  out(R"(seq 1000000 >in; for i in 1 2; do head -c 1000000 /dev/zero | tr '\0' '\377'; echo; done >>in)");
+  expect_within("distinct --total -i -e '(.+)' in", "^1000001\n$");
+}
+
 TEST_F(Budget, ManyFiles) {
   out("mkdir logs; seq 5000 | split -l 1 -a 5 - logs/a-long-name-such-as-log-shippers-give-to-each-minute-of-a-log-");
   expect_within("distinct --total logs", "^5000\n");
@@ -156,6 +177,16 @@ TEST_F(Budget, SixtyFourThreads) {
     expect_run_within(fmt::format("{} --stats-json stats | wc -l", command), fmt::format("^{}\n$", lines), mebibytes,
                       64);
     EXPECT_THAT(folder.read("stats"), testing::HasSubstr(R"("threads":64,)")) << command;
+  }
+}
+
+TEST_F(Budget, TheBudgetNamedForALargeWindowIsNearItsSize) {
+  out("seq 1000 | zstd --long=31 >a.zst; seq 1000 | xz --lzma2=preset=0,dict=200M >a.xz");
+  for (const auto& [input, budget] :
+       {std::pair{"a.zst", "4G"}, {"a.zst a.xz a.zst", "4G"}, {"<(cat a.zst)", "8G"}, {"a.xz", "512M"}}) {
+    const std::string command = fmt::format("hashcut distinct --total {} -m ", input);
+    EXPECT_THAT(refusal(1, command + "64M"), testing::HasSubstr(fmt::format("--memory {}", budget)));
+    EXPECT_EQ(out(command + budget), "1000\n");
   }
 }
 

@@ -138,6 +138,24 @@ TEST_F(Surroundings, ThirtyTwoDescriptorsAreEnough) {
   EXPECT_EQ(out(limited + "split -n 200 -t 64 -m 16M -o parts many; cat parts/* | wc -l"), "400000\n");
 }
 
+TEST_F(Surroundings, TheDefaultBudgetRespectsLimitsOnAddressSpace) {
+  if (sanitized) GTEST_SKIP() << "a sanitizer maps terabytes";
+  for (const std::string limit : {"-v 120000", "-v 500000", "-d 60000", "-d 400000"}) {
+    EXPECT_EQ(out("ulimit " + limit + "; echo a | hashcut distinct"), "a\n");
+    EXPECT_EQ(out("ulimit " + limit + "; cat log log log | hashcut count -t 64 -T temp | wc -l"), "400000\n") << limit;
+  }
+}
+
+TEST_F(Surroundings, AThreadThatCannotStartMeansFewerThreads) {
+  if (sanitized) GTEST_SKIP() << "a sanitizer needs a thread of its own";
+  // The limit does not bind root.
+  const std::string alone = fmt::format("{}prlimit --nproc=1 ./program ", geteuid() == 0 ? "setpriv --reuid=1 " : "");
+  out("cp $(command -v hashcut) program; chmod -R a+rwX .");
+  EXPECT_THAT(out(alone + "distinct -t 4 log --stats-json - | tail -n 1"), HasSubstr("\"threads\":1,"));
+  EXPECT_EQ(out(alone + "gen ints -n 1e6 -t 4 | wc -l"), "1000000\n");
+  EXPECT_EQ(out(alone + "split -n 2 -t 4 -o parts log && cat parts/* | wc -l"), "400000\n");
+}
+
 TEST_F(Surroundings, SpillFilesArePrivateAndNameless) {
   const mode_t mask = umask(0);
   int spills = 0;

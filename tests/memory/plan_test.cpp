@@ -24,8 +24,10 @@ Needs random_needs(Random& random) {
     *wanted = random.one_in(2);
   }
   needs.decoder = mebibyte * random.pick({0, 0, 4, 136});
+  needs.known_decoder = needs.decoder / 4 * random.pick({0, 1, 60});
   needs.patterns = random.pick({0, 0, 1, 5});
   needs.fixed = random.pick({0, 0, 100'000});
+  needs.pattern_memory = needs.patterns * random.pick({10'000, 1'000'000});
   needs.parts = random.pick({0, 1, 20});
   return needs;
 }
@@ -49,14 +51,17 @@ uint64_t spent(const Plan& plan) {
   const Needs& needs = plan.needs;
   const uint64_t program = 7 * mebibyte, stack_and_batches = 256 * kibibyte, gzip_and_iconv = 320 * kibibyte;
   const uint64_t reading = plan.pipe_memory + plan.decoders * (plan.codec_memory + gzip_and_iconv + plan.chunk);
-  const uint64_t parsing = plan.chunk * 5 / 2 + (needs.json ? 4 * plan.chunk : 0) + needs.parts * 8 * kibibyte +
-                           needs.patterns * 4 * plan.regex_memory;
+  const uint64_t patterns =
+      needs.patterns == 0 ? 0 : needs.pattern_memory + needs.patterns * 2 * plan.regex_memory + 2 * plan.chunk;
+  const uint64_t mended_record = needs.patterns == 0 ? 0 : plan.record_limit - mebibyte;
+  const uint64_t parsing =
+      plan.chunk * 5 / 2 + (needs.json ? 4 * plan.chunk : 0) + needs.parts * 8 * kibibyte + patterns;
   const uint64_t stages = plan.stage == 0 ? 0 : plan.open_buckets() * (plan.stage + key_padding + 16);
   const uint64_t cutting = plan.front_table * needs.hashed_lanes + stages + plan.page_size;
   const uint64_t buckets = (needs.operands + 2) * (3 * plan.fan_out + 2 * plan.range_count()) * Plan::bucket_bytes;
   const uint64_t splitters = (std::max<size_t>(plan.fan_out, 1024) - 1024) * 1536;
-  return program + needs.fixed + plan.workspace + plan.resident + reading + buckets + splitters + plan.pool_bytes() +
-         plan.threads * (stack_and_batches + parsing + cutting + plan.output_buffer);
+  return program + needs.fixed + mended_record + plan.workspace + plan.resident + reading + buckets + splitters +
+         plan.pool_bytes() + plan.threads * (stack_and_batches + parsing + cutting + plan.output_buffer);
 }
 
 TEST(Plan, NeverSpendsMoreThanTheBudget) {
@@ -105,6 +110,7 @@ TEST(Plan, TheLeastBudgetIsEnoughForPlainAndGzipLines) {
     needs.decoder = 0;
     needs.json = false;
     needs.patterns = 0;
+    needs.known_decoder = 0;
     ASSERT_EQ(make_plan(needs).record_limit, mebibyte) << round;
   }
 }

@@ -1,8 +1,12 @@
 #include "core/parse/pattern.h"
 
-#include <gtest/gtest.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <malloc.h>
 #include <re2/re2.h>
 
+#include "core/parse/pattern_cost.h"
+#include "tests/support/program.h"
 #include "tests/support/random.h"
 
 namespace hashcut::test {
@@ -32,6 +36,80 @@ TEST(Pattern, FindsWhatRe2FindsByItself) {
     }
   }
   EXPECT_GT(matches, 1000);
+}
+
+std::string captured(const std::string& expression, const std::string& text) {
+  const std::string padded = text + std::string(64, '\0');
+  std::vector<std::string_view> parts(std::max<size_t>(1, Pattern::groups_in(expression)));
+  if (!Pattern(expression, 1 << 18).capture({padded.data(), text.size()}, parts)) return "(none)";
+  std::string all;
+  for (const std::string_view part : parts) all += fmt::format("<{}>", part);
+  return all;
+}
+
+TEST(Pattern, AStrayByteChangesNothingAboutTheRest) {
+  for (const std::string& stray : {std::string("\xff"), std::string("\xe2\x82"), std::string(20'000, '\x80')}) {
+    EXPECT_EQ(captured("caf[éè]", stray + " café"), "<café>");
+    EXPECT_EQ(captured("(?i)(CAFÉ) (.)", "café € " + stray), "<café><€>");
+    EXPECT_EQ(captured(R"((\pL+) (\S+) (.)$)", "žluť " + stray + " é"), "<žluť><" + stray + "><é>");
+  }
+}
+
+TEST(Pattern, AStrayByteIsOneCharacterOfNoScript) {
+  for (const char* any : {".", R"(\S)", R"(\W)", "[^é]", R"(\PL)", R"([^\x00-\x7f])", R"(\xe9)", R"([\x80-\xff])"}) {
+    EXPECT_EQ(captured(fmt::format("s({})$", any), "Jos\xe9"), "<\xe9>") << any;
+  }
+  for (const char* other : {"sé", R"(s\pL)", R"(s\w)", R"(s\xe8)", "s.."}) {
+    EXPECT_EQ(captured(other, "Jos\xe9"), "(none)") << other;
+  }
+  EXPECT_EQ(captured("os\xe9", "Jos\xe9"), "<os\xe9>");
+}
+
+TEST(Pattern, CountsTheGroupsOfALargeExpression) {
+  EXPECT_EQ(Pattern::groups_in(R"((\pL{1,200})(?:a)(?P<b>b)|(c)\Q(d)"), 3);
+  EXPECT_ANY_THROW(Pattern::groups_in(R"(\pL{1,200})(b)"));
+}
+
+TEST(Pattern, ItsCostCoversItsProgram) {
+  for (const char* expression : {R"(\pL{2,20})", R"((?:[\pL\]]x{3,}){9})", R"((.{30}|\Q{9}(\E[[:alpha:]]){1,30})"}) {
+    const auto instructions = static_cast<uint64_t>(RE2(expression).ProgramSize());
+    EXPECT_THAT(cost_of(expression).program / instructions, testing::AllOf(testing::Ge(150), testing::Le(600)))
+        << expression;
+  }
+}
+
+// The heap that a Pattern holds once it has met all the words.
+double heap_after(const std::vector<std::string>& words, const std::string& expression, size_t memory) {
+  const auto heap = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  const double before = heap();
+  Pattern pattern(expression, memory);
+  for (const std::string& word : words) {
+    const std::string padded = fmt::format("é {} {}", word, std::string(64, ' '));
+    std::string_view found;
+    EXPECT_TRUE(pattern.capture({padded.data(), padded.size() - 64}, {&found, 1}));
+  }
+  return heap() - before;
+}
+
+// Had RE2 dropped its states, or done without them, it would hold less than it does with memory to spare.
+TEST(Pattern, AListOfWordsKeepsItsAutomaton) {
+  if (sanitized) GTEST_SKIP() << "a sanitizer has a heap of its own";
+  Random random(2);
+  for (const std::string_view letters : {"acgt", "0123456789", "eeeettaaooiinnsshrdlcumwfgypbvk"}) {
+    for (const size_t count : {100, 1000}) {
+      std::vector<std::string> words(count);
+      std::string list;
+      for (std::string& word : words) {
+        for (uint64_t size = 5 + random.below(8); size > 0; --size) word += letters[random.below(letters.size())];
+        list += (list.empty() ? "" : "|") + word;
+      }
+      for (const std::string& expression : {list, R"((?i)\b()" + list + R"()\b)"}) {
+        const double held = heap_after(words, expression, 0);
+        EXPECT_GT(held, 0.9 * heap_after(words, expression, 1 << 28)) << count << " words of " << letters;
+        EXPECT_LT(held, Pattern::memory_needed(expression));
+      }
+    }
+  }
 }
 
 }  // namespace

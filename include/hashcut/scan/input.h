@@ -59,6 +59,7 @@ struct RecordOptions {
   std::optional<std::string> weight;
   Invalid invalid = Invalid::by_cause;
   std::optional<Slice> slice;
+  bool as_lines = false;  // with `counted`: the keys came from lines, and are printed as those are
 };
 
 }  // namespace hashcut

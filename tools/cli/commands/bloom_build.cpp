@@ -5,9 +5,11 @@
 namespace hashcut::cli {
 namespace {
 
-constexpr Option filter_file{"output", 'o', "FILE", "the filter to write"};
-constexpr Option capacity{"capacity", 0, "N", "make room for N keys (default: the distinct keys of the input)"};
-constexpr Option counting{"counting", 0, "", "keep counters, so that keys can be removed; four times the size"};
+constexpr Option filter_file{"output", 'o', "FILE", "the filter to write", Role::session};
+constexpr Option capacity{"capacity", 0, "N", "make room for N keys (default: the distinct keys of the input)",
+                          Role::filter};
+constexpr Option counting{"counting", 0, "", "keep counters, so that keys can be removed; four times the size",
+                          Role::filter};
 constexpr Option intersection{"intersect", 0, "", "keep the keys that are in every filter, not in any"};
 
 void build(const Arguments& arguments) {

@@ -5,10 +5,11 @@
 namespace hashcut::cli {
 namespace {
 
-constexpr Option least{"min", 0, "N", "leave out keys with a lower count"};
-constexpr Option most{"max", 0, "N", "leave out keys with a higher count"};
+constexpr Option least{"min", 0, "N", "leave out keys with a lower count", Role::result};
+constexpr Option most{"max", 0, "N", "leave out keys with a higher count", Role::result};
 constexpr Option count_order{"order", 0, "count|key|input|any",
-                             "highest count first (default), by key, by first appearance, or as is fastest"};
+                             "highest count first (default), by key, by first appearance, or as is fastest",
+                             Role::result};
 
 void run(const Arguments& arguments) {
   CountOptions options;

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "core/memory/machine.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/generate/generate.h"
@@ -32,7 +34,7 @@ void run(const Arguments& arguments) {
   if (auto value = arguments.value(skew)) options.skew = look_up(*value, skew.value, skews());
   if (auto value = arguments.value(seed)) options.seed = value->whole();
   unsigned threads = read_resources(arguments).threads;
-  options.threads = threads > 0 ? threads : default_threads();
+  options.threads = std::min(threads > 0 ? threads : default_threads(), threads_with_room(least_memory));
 
   std::optional<std::string> path = output_path(arguments);
   OutputFile output = path ? OutputFile(*path) : OutputFile(STDOUT_FILENO);

@@ -6,8 +6,8 @@
 namespace hashcut::cli {
 namespace {
 
-constexpr Option approx{"approx", 0, "", "use Bloom filters: every true key, and a few of A's others"};
-constexpr Option bits_per_key{"bits-per-key", 0, "B", "size the filters by this instead of --fpr"};
+constexpr Option approx{"approx", 0, "", "use Bloom filters: every true key, and a few of A's others", Role::local};
+constexpr Option bits_per_key{"bits-per-key", 0, "B", "size the filters by this instead of --fpr", Role::local};
 
 void run(const Arguments& arguments) {
   bool approximate = arguments.has(approx);

@@ -5,7 +5,7 @@
 namespace hashcut::cli {
 namespace {
 
-constexpr Option minus{"minus", 0, "FILE", "start B: this file and those after it"};
+constexpr Option minus{"minus", 0, "FILE", "start B: this file and those after it", Role::divider};
 
 void run(const Arguments& arguments) {
   SubtractOptions options;

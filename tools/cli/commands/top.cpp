@@ -7,7 +7,7 @@
 namespace hashcut::cli {
 namespace {
 
-constexpr Option limit{"limit", 'n', "N", "how many keys to print (default: 10)"};
+constexpr Option limit{"limit", 'n', "N", "how many keys to print (default: 10)", Role::result};
 
 void run(const Arguments& arguments) {
   TopOptions options;

@@ -27,4 +27,7 @@ std::string bash_completion();
 std::string zsh_completion();
 std::string fish_completion();
 
+// JSON Lines.
+std::string option_listing();
+
 }  // namespace hashcut::cli

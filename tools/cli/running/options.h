@@ -8,58 +8,72 @@
 namespace hashcut::cli::option {
 
 inline constexpr Option field{"field", 'f', "N,...",
-                              "take these fields: 1 is the first, -1 the last, 0 the whole record"};
-inline constexpr Option delimiter{"delimiter", 'd', "CHAR", "split at each CHAR, not at runs of blanks; \\t is a tab"};
+                              "take these fields: 1 is the first, -1 the last, 0 the whole record", Role::selector};
+inline constexpr Option delimiter{"delimiter", 'd', "CHAR", "split at each CHAR, not at runs of blanks; \\t is a tab",
+                                  Role::operand};
 inline constexpr Option quoted{"quoted", 'q', "", "a field in \"...\" or [...] is one field; with -d, CSV quoting"};
-inline constexpr Option column{"column", 'c', "NAME,...", "take these columns of a CSV file or a W3C log"};
-inline constexpr Option json{"json", 'j', "PATH,...", "take these values of a JSON record, such as request.host"};
-inline constexpr Option regex{"regex", 'e', "RE", "take the first match, or its groups (RE2 syntax)"};
-inline constexpr Option integers{"int", 0, "", "keys are decimal integers"};
-inline constexpr Option addresses{"ip", 0, "", "keys are IPv4 or IPv6 addresses, found in the record or part"};
-inline constexpr Option mask{"mask", 0, "V4[,V6]", "keys are networks with these prefix lengths (V6: 64)"};
+inline constexpr Option column{"column", 'c', "NAME,...", "take these columns of a CSV file or a W3C log",
+                               Role::selector};
+inline constexpr Option json{"json", 'j', "PATH,...", "take these values of a JSON record, such as request.host",
+                             Role::selector};
+inline constexpr Option regex{"regex", 'e', "RE", "take the first match, or its groups (RE2 syntax)", Role::selector};
+inline constexpr Option integers{"int", 0, "", "keys are decimal integers", Role::key_form};
+inline constexpr Option addresses{"ip", 0, "", "keys are IPv4 or IPv6 addresses, found in the record or part",
+                                  Role::key_form};
+inline constexpr Option mask{"mask", 0, "V4[,V6]", "keys are networks with these prefix lengths (V6: 64)",
+                             Role::key_form};
 inline constexpr Option ignore_case{"ignore-case", 'i', "", "fold ASCII letters to lower case"};
 inline constexpr Option trim{"trim", 0, "", "drop blanks around the key"};
 inline constexpr Option invalid{"invalid", 0, "skip|fail",
                                 "what to do with a record that has no key, or a bad integer (default: skip the one, "
                                 "fail on the other)"};
 
-inline constexpr Option match{"match", 0, "RE", "read only the records that match"};
+inline constexpr Option match{"match", 0, "RE", "read only the records that match", Role::operand};
 inline constexpr Option exclude{"exclude", 0, "RE", "leave out the records that match; may be repeated"};
 inline constexpr Option where{"where", 0, "PART=VALUE",
                               "read only the records whose field, column or JSON path is VALUE (!= for is not); may be "
                               "repeated"};
 inline constexpr Option header{"header", 0, "", "each file's first record is a header"};
 inline constexpr Option counted{"counted", 0, "", "records are COUNT<TAB>KEY, as count prints them"};
+inline constexpr Option as_lines{"as-lines", 0, "", "with --counted: the keys came from lines, so print them as such"};
 inline constexpr Option binary{"binary", 0, "u32|i32|u64|i64", "records are packed little-endian integers"};
-inline constexpr Option encoding{"encoding", 0, "NAME", "convert from this encoding (see iconv -l)"};
-inline constexpr Option zero_terminated{"zero-terminated", 'z', "", "records end in NUL, in and out"};
+inline constexpr Option encoding{"encoding", 0, "NAME", "convert from this encoding (see iconv -l)", Role::operand};
+inline constexpr Option zero_terminated{"zero-terminated", 'z', "", "records end in NUL, in and out", Role::key_form};
 inline constexpr Option raw{"raw", 0, "", "keep empty lines, CRs, byte-order marks and leading NULs"};
 inline constexpr Option weight{"weight", 0, "PART", "sum this field, column or JSON path instead of counting"};
-inline constexpr Option slice{"slice", 0, "I/N", "read only share I of N of the input, from 1"};
+inline constexpr Option slice{"slice", 0, "I/N", "read only share I of N of the input, from 1", Role::local};
 
-inline constexpr Option output{"output", 'o', "FILE", "write FILE, whole or not at all; .gz and .zst are compressed"};
-inline constexpr Option format{"format", 0, "plain|json", "json prints JSON Lines"};
+inline constexpr Option output{"output", 'o', "FILE", "write FILE, whole or not at all; .gz and .zst are compressed",
+                               Role::session};
+inline constexpr Option format{"format", 0, "plain|json", "json prints JSON Lines", Role::result};
 inline constexpr Option order{"order", 0, "input|key|any",
                               "by first appearance (default for text), by key (default for --int and --ip), or as is "
-                              "fastest"};
-inline constexpr Option rows{"rows", 0, "", "print the whole first record with each key"};
-inline constexpr Option total{"total", 0, "", "print only how many results there are"};
+                              "fastest",
+                              Role::result};
+inline constexpr Option rows{"rows", 0, "", "print the whole first record with each key", Role::local};
+inline constexpr Option total{"total", 0, "", "print only how many results there are", Role::result};
 
 inline constexpr Option memory{"memory", 'm', "SIZE",
-                               "ceiling on resident memory, from 16M (default: 1G, or half of the machine's if less)"};
-inline constexpr Option threads{"threads", 't', "N", "use up to N threads (default: every CPU allowed)"};
-inline constexpr Option temp_dir{"temp-dir", 'T', "DIR", "where to spill (default: $TMPDIR, else /var/tmp)"};
-inline constexpr Option strategy{"strategy", 0, "auto|bitmap|hash", "how to group keys; the result is the same"};
-inline constexpr Option progress{"progress", 0, "", "show progress even if standard error is no terminal"};
-inline constexpr Option no_progress{"no-progress", 0, "", "never show progress"};
-inline constexpr Option stats{"stats", 0, "", "say on standard error what the job did"};
-inline constexpr Option stats_json{"stats-json", 0, "FILE", "write the same to FILE as JSON"};
+                               "ceiling on resident memory, from 16M (default: 1G, or half of the machine's if less)",
+                               Role::resource};
+inline constexpr Option threads{"threads", 't', "N", "use up to N threads (default: every CPU allowed)",
+                                Role::resource};
+inline constexpr Option temp_dir{"temp-dir", 'T', "DIR", "where to spill (default: $TMPDIR, else /var/tmp)",
+                                 Role::resource};
+inline constexpr Option strategy{"strategy", 0, "auto|bitmap|hash", "how to group keys; the result is the same",
+                                 Role::resource};
+inline constexpr Option progress{"progress", 0, "", "show progress even if standard error is no terminal",
+                                 Role::session};
+inline constexpr Option no_progress{"no-progress", 0, "", "never show progress", Role::session};
+inline constexpr Option stats{"stats", 0, "", "say on standard error what the job did", Role::local};
+inline constexpr Option stats_json{"stats-json", 0, "FILE", "write the same to FILE as JSON", Role::local};
 
-inline constexpr Option fpr{"fpr", 0, "P", "the rate of false positives to allow (default: 0.01)"};
-inline constexpr Option layout{"layout", 0, "blocked|classic", "blocked is faster, classic is smaller"};
-inline constexpr Option overfill{"overfill", 0, "", "go on even if the error rate passes twice the promised one"};
-inline constexpr Option with{"with", 0, "FILE", "start the next operand: this file and those after it"};
-inline constexpr Option plot{"plot", 0, "FILE", "also draw the measurements, as SVG"};
+inline constexpr Option fpr{"fpr", 0, "P", "the rate of false positives to allow (default: 0.01)", Role::filter};
+inline constexpr Option layout{"layout", 0, "blocked|classic", "blocked is faster, classic is smaller", Role::filter};
+inline constexpr Option overfill{"overfill", 0, "", "go on even if the error rate passes twice the promised one",
+                                 Role::filter};
+inline constexpr Option with{"with", 0, "FILE", "start the next operand: this file and those after it", Role::divider};
+inline constexpr Option plot{"plot", 0, "FILE", "also draw the measurements, as SVG", Role::session};
 
 inline Section key_section() {
   return {"Keys",
@@ -68,7 +82,7 @@ inline Section key_section() {
 }
 
 inline Section record_section(const Options& more = {}) {
-  Options all{&match, &exclude, &where, &header, &counted, &binary, &encoding, &zero_terminated, &raw};
+  Options all{&match, &exclude, &where, &header, &counted, &as_lines, &binary, &encoding, &zero_terminated, &raw};
   all.insert(all.end(), more.begin(), more.end());
   return {"Records", all};
 }

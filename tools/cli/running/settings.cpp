@@ -50,6 +50,7 @@ RecordOptions read_records(const Arguments& arguments) {
   records.nul_terminated = arguments.has(option::zero_terminated);
   records.header = arguments.has(option::header);
   records.counted = arguments.has(option::counted);
+  records.as_lines = arguments.has(option::as_lines);
   records.quoted = arguments.has(option::quoted);
   if (auto value = arguments.value(option::delimiter)) records.delimiter = read_delimiter(*value);
   if (auto value = arguments.value(option::encoding)) records.encoding = value->text;

@@ -8,6 +8,20 @@ namespace hashcut::cli {
 
 class Arguments;
 
+// The step of a job that an option belongs to. A cluster's driver passes it to that step's tasks.
+enum class Role {
+  reading,   // how records are read, in every operand
+  operand,   // the same, but it is given once for all operands or once for each
+  selector,  // the same, and all selectors count as one option
+  key_form,  // needed wherever keys are read, even from counts
+  resource,
+  result,
+  filter,   // the shape of a Bloom filter
+  divider,  // starts the next operand
+  session,  // concerns only the process that the user started
+  local,    // needs the whole job in one process
+};
+
 // An option is known by its address, so each is defined once, as a constant.
 struct Option {
   std::string_view name;
@@ -15,6 +29,7 @@ struct Option {
   // Empty for a flag. "a|b" lists the choices; FILE and DIR complete as paths.
   std::string_view value;
   std::string_view help;
+  Role role = Role::reading;
 
   bool is_flag() const { return value.empty(); }
   std::vector<std::string_view> choices() const;
@@ -52,7 +67,7 @@ struct Command {
 // In the order of --help.
 const std::vector<Command>& all_commands();
 
-inline constexpr Option help_option{"help", 'h', "", "show this help"};
+inline constexpr Option help_option{"help", 'h', "", "show this help", Role::session};
 
 // The pieces of `text` between separators; there is always at least one.
 std::vector<std::string_view> pieces(std::string_view text, char separator);

@@ -1,5 +1,7 @@
 """Runs the steps of a job on Dask, one after another."""
 
+from __future__ import annotations
+
 import asyncio
 import json
 import logging

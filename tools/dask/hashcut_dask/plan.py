@@ -7,25 +7,29 @@
 Whatever passes between them is COUNT<TAB>KEY. A filter is built from each slice instead, and the filters are merged.
 """
 
-from .arguments import (DIVIDERS, FILTER, KEY_FORM, MOST_TASKS, READING, RESOURCES, RESULT, SELECTORS, Operand, Request,
-                        spelled)
+import os
+
+from .arguments import MOST_TASKS, Operand, Request, as_words
 from .cluster import Cluster, Command, Outcome
 from .errors import Failure
 
 
-def local_trial(request: Request, program: str) -> list[str] | None:
-    """The job on empty input. It shows mistakes in the options before the cluster is troubled."""
-    if request.command == "bloom build":
-        return None
-    options = request.words(*SELECTORS, "match=", *READING, *KEY_FORM, *RESOURCES, *RESULT)
+def local_trial(request: Request, program: str, folder: str) -> list[str]:
+    """The job on empty input, with any output in `folder`. It shows mistakes before the cluster is troubled."""
+    options = request.words_for("selector", "operand", "reading", "key_form", "resource", "result")
+    if name := os.path.basename(request.value("output") or ""):
+        options += ["--output", os.path.join(folder, name)]
     times = [request.times] if request.command == "at-most" else []
-    return [program, request.command, *options, "--", *times, *["/dev/null"] * len(request.operands)]
+    return [program, *request.command.split(), *options, "--", *times, *["/dev/null"] * len(request.operands)]
 
 
-def quotes_line_breaks(request: Request) -> bool:
-    """Whether keys can hold line breaks, and so travel as JSON strings, which --raw would not undo."""
-    is_csv = request.given("column=") or (request.given("quoted") and request.given("delimiter="))
-    return bool(is_csv or request.given("json=") or (request.given("counted") and not request.given("raw")))
+def prints_cells(request: Request) -> bool:
+    """Whether hashcut would take the keys for cells of CSV or JSON, and so print any line break in a JSON string."""
+    own = {option.name for option in request.operands[0].options}
+    parts = [str(option.value).partition("=")[0].rstrip("! ") for option in request.given("where", "weight")]
+    is_csv = any(not part.lstrip("-").isdecimal() for part in parts) or (request.given("quoted") and "delimiter" in own)
+    is_counted = request.given("counted") and not request.given("raw", "as-lines")
+    return bool(is_csv or is_counted or own & {"column", "json"})
 
 
 def review(operand: Operand, slices: list[Outcome]) -> list[str]:
@@ -46,39 +50,40 @@ class Plan:
     def __init__(self, request: Request, program: str, cluster: Cluster) -> None:
         self.request, self.program, self.cluster = request, program, cluster
         self.warnings: list[str] = []
-        self.slices = request.task_count("slices=") or min(cluster.threads, MOST_TASKS)
-        self.parts = request.task_count("parts=") or min(cluster.threads, MOST_TASKS)
-        self.budget = [] if request.given("memory=") else ["--memory", "256M"]
-        threads = [] if request.given("threads=") else ["--threads", "1"]
-        self.task_options = [*request.words(*RESOURCES), *self.budget, *threads, "--no-progress"]
+        self.slices = request.task_count("slices") or min(cluster.threads, MOST_TASKS)
+        self.parts = request.task_count("parts") or min(cluster.threads, MOST_TASKS)
+        self.budget = [] if request.given("memory") else ["--memory", "256M"]
+        threads = [] if request.given("threads") else ["--threads", "1"]
+        self.task_options = [*request.words_for("resource"), *self.budget, *threads, "--no-progress"]
 
         # How later steps read keys that the first has already selected and tidied.
-        self.counted = ["--counted", *request.words(*KEY_FORM)]
-        if request.given("binary="):
+        self.counted = ["--counted", *request.words_for("key_form")]
+        if request.given("binary"):
             self.counted += [] if request.given("int") else ["--int"]
-        elif not request.given("int", "ip", "mask=") and not quotes_line_breaks(request):
-            self.counted.append("--raw")
+        elif not request.given("int", "ip", "mask") and not prints_cells(request):
+            self.counted.append("--raw" if request.given("raw") else "--as-lines")
 
     def run(self) -> list[str]:
         """Runs the steps that belong on the cluster, and returns the command of the last."""
         request = self.request
         if request.command == "bloom build":
             job, paths = self.build_filters()
-            resources = request.words("memory=", "threads=", "temp-dir=")
+            resources = request.words("memory", "threads", "temp-dir")
         else:
             groups = self.cluster.run("grouping", [self.group(part) for part in self.read()])
             paths = [outcome.output for outcome in groups]
-            job, resources = self.merge(), request.words(*RESOURCES)
-        return [self.program, *job, *resources, *self.budget, *request.words("output="), "--no-progress", "--", *paths]
+            job, resources = self.merge(), request.words_for("resource")
+        return [self.program, *job, *resources, *self.budget, *request.words("output"), "--no-progress", "--", *paths]
 
     def task(self, job: list[str], paths: list[str]) -> Command:
         return [self.program, *job, *self.task_options], paths
 
     def over_slices(self, step: str, job: list[str]) -> list[list[str]]:
         """Runs `job` on every slice, and returns the outputs by operand."""
-        reading, operands = self.request.words(*READING, *KEY_FORM), self.request.operands
+        reading, operands = self.request.words_for("reading", "key_form"), self.request.operands
         outcomes = self.cluster.run(step, [
-            self.task([*job, *operand.options, *reading, "--slice", f"{index + 1}/{self.slices}"], operand.paths)
+            self.task([*job, *as_words(operand.options), *reading, "--slice", f"{index + 1}/{self.slices}"],
+                      operand.paths)
             for operand in operands for index in range(self.slices)])
         by_operand = [outcomes[first:first + self.slices] for first in range(0, len(outcomes), self.slices)]
         self.warnings = [warning for pair in zip(operands, by_operand) for warning in review(*pair)]
@@ -92,14 +97,14 @@ class Plan:
 
     def group(self, operands: list[list[str]]) -> Command:
         request = self.request
-        if request.command in DIVIDERS:
+        for divider in request.named_for("divider"):
             # --rows keeps each key's count in front of it, which is the one form that reads back for every key.
-            divider = spelled(DIVIDERS[request.command])
-            words = operands[0] + [word for files in operands[1:] for word in (divider, *files)]
-            return self.task([request.command, "--rows", "--order", "any", *self.counted, *words], [])
+            words = operands[0] + [word for files in operands[1:] for word in (f"--{divider}", *files)]
+            options = ["--rows", "--order", "any", *self.counted, *request.words("raw")]
+            return self.task([request.command, *options, *words], [])
         job = {
-            "top": ["top", *request.words("limit=")],
-            "count": ["count", "--order", "any", *request.words("min=", "max=")],
+            "top": ["top", *request.words("limit")],
+            "count": ["count", "--order", "any", *request.words("min", "max")],
             "distinct": ["count", "--order", "any"],
             "once": ["count", "--order", "any", "--min", "1", "--max", "1"],
             "at-most": ["count", "--order", "any", "--min", "1", "--max", request.times],
@@ -109,15 +114,15 @@ class Plan:
     def merge(self) -> list[str]:
         request = self.request
         if request.command in ("top", "count"):
-            return [request.command, *self.counted, *request.words(*RESULT)]
-        order = [] if request.given("order=", "total") else ["--order", "key"]
-        return ["distinct", *self.counted, *order, *request.words(*RESULT)]
+            return [request.command, *self.counted, *request.words_for("result")]
+        order = [] if request.given("order", "total") else ["--order", "key"]
+        return ["distinct", *self.counted, *order, *request.words_for("result")]
 
     def build_filters(self) -> tuple[list[str], list[str]]:
         """Filters merge only if they have one shape, so without --capacity the distinct keys are counted first."""
         request = self.request
-        shape, overfill = request.words(*FILTER), request.words("overfill")
-        if not request.given("capacity="):
+        shape, overfill = request.words_for("filter"), request.words("overfill")
+        if not request.given("capacity"):
             count = ["distinct", "--total", *self.counted]
             totals = self.cluster.run("counting", [self.task(count, files) for [files] in self.read()])
             keys = sum(total.statistic("results") for total in totals)
