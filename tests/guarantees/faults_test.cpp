@@ -130,7 +130,6 @@ TEST_P(Faults, BloomAddRemoveAndMerge) {
   });
 }
 
-// The filter is stored before its new keys are printed, so a failure may leave it new, but only whole.
 TEST_P(Faults, BloomAddNew) {
   recipe.job.command = Command::distinct;
   const Trial trial(recipe, random);
@@ -138,22 +137,8 @@ TEST_P(Faults, BloomAddNew) {
   BloomBuildOptions empty{options, 0.01, recipe.draw.records};
   empty.input.paths = {"/dev/null"};
   bloom_build(empty);
-  const std::string old_filter = target.read("filter");
-  std::string new_filter;
-  int failures_after_storing = 0;
-  check(trial, [&] {
-    try {
-      bloom_add_new({options}, Output::to_file(target.path("out")));
-      if (new_filter.empty()) new_filter = target.read("filter");
-    } catch (const Error&) {
-      if (target.read("filter") != new_filter) throw;
-      ++failures_after_storing;
-      target.write("filter", old_filter);
-      throw;
-    }
-  });
+  check(trial, [&] { bloom_add_new({options}, Output::to_file(target.path("out"))); });
   EXPECT_EQ(trial.mistake_in(target.read("out")), "");
-  EXPECT_GT(failures_after_storing, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Input, Faults, testing::Bool(),
