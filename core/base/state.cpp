@@ -50,21 +50,21 @@ Columns State::unpack(std::span<const uint64_t* const> states, ColumnBuffer& roo
 }
 
 // The sign goes to the lowest bit, so that a value near zero is a varint of a byte or two.
-char* State::put_rare_fields(char* to, const Columns& rows, size_t i) const {
+char* State::put_fields(State fields, char* to, Columns rows, size_t i) {
   const auto put_field = [&](auto /*merge*/, const auto* column) {
     const Int128 value = column != nullptr ? column[i] : 1;
     to = put_varint(to, static_cast<Uint128>(value << 1 ^ value >> 127));
   };
-  rare_fields().for_each_field(put_field, rows);
+  fields.for_each_field(put_field, rows);
   return to;
 }
 
-const char* State::take_rare_fields(const char* at, ColumnBuffer& rows, size_t i) const {
+const char* State::take_fields(State fields, const char* at, ColumnBuffer& rows, size_t i) {
   const auto take_field = [&]<typename Merge>(Merge, auto* column) {
     const auto bits = take_varint<Uint128>(at);
     column[i] = static_cast<ValueOf<Merge>>(bits >> 1 ^ -(bits & 1));
   };
-  rare_fields().for_each_field(take_field, rows);
+  fields.for_each_field(take_field, rows);
   return at;
 }
 

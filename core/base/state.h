@@ -95,20 +95,21 @@ struct State {
   char* put(char* to, const Columns& rows, size_t i) const {
     if (count) to = put_varint(to, rows.count(i));
     if (has_position()) store(std::exchange(to, to + position_width), rows.positions[i]);
-    return has_rare_fields() ? put_rare_fields(to, rows, i) : to;
+    return has_rare_fields() ? put_fields(rare_fields(), to, rows, i) : to;
   }
   const char* take(const char* at, ColumnBuffer& rows, size_t i) const {
     if (count) rows.counts[i] = take_varint(at);
     if (has_position())
       rows.positions[i] = load<uint64_t>(std::exchange(at, at + position_width)) & low_bits(8 * position_width);
-    return has_rare_fields() ? take_rare_fields(at, rows, i) : at;
+    return has_rare_fields() ? take_fields(rare_fields(), at, rows, i) : at;
   }
 
  private:
   bool has_rare_fields() const { return operands | sum | minimum | maximum; }
   State rare_fields() const { return {false, Position::none, operands, sum, minimum, maximum}; }
-  char* put_rare_fields(char* to, const Columns& rows, size_t i) const;
-  const char* take_rare_fields(const char* at, ColumnBuffer& rows, size_t i) const;
+  // These take copies, so that the callers' own can stay in registers.
+  static char* put_fields(State fields, char* to, Columns rows, size_t i);
+  static const char* take_fields(State fields, const char* at, ColumnBuffer& rows, size_t i);
 };
 
 // A test on the merged state. It may bound only fields that the state has.

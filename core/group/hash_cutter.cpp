@@ -20,12 +20,18 @@ void write_bare_keys(BucketWriter& writer, RowFormat format, std::span<const Num
 }
 
 void write_bare_keys(BucketWriter& writer, RowFormat format, std::span<const WideNumber> keys) {
-  const WideNumber mask = low_bits<WideNumber>(format.key_bits);
   const size_t width = format.key_width();
-  for (const WideNumber key : keys) {
-    writer.put(static_cast<size_t>(key >> format.key_bits), width,
-               [=](char* to) { return store(to, key & mask), to + width; });
-  }
+  const auto put_each = [&](auto mask, auto bucket_of) {
+    for (const WideNumber key : keys) {
+      writer.put(bucket_of(static_cast<uint64_t>(key >> 64), static_cast<uint64_t>(key)), width,
+                 [=](char* to) { return store(to, static_cast<decltype(mask)>(key) & mask), to + width; });
+    }
+  };
+  // Shifts of single words are much cheaper.
+  const unsigned bits = format.key_bits;
+  if (bits < 64)
+    return put_each(low_bits(bits), [=](uint64_t high, uint64_t low) { return high << (64 - bits) | low >> bits; });
+  put_each(low_bits<WideNumber>(bits), [=](uint64_t high, uint64_t /*low*/) { return high >> (bits - 64); });
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ inline constexpr size_t longest_typed_key = 18;
 inline constexpr uint64_t integer_bias = uint64_t{1} << 31;
 
 inline bool is_number(Integer integer) {
-  return integer.bits + (integer.negative ? integer_bias : 0) < (integer.negative ? integer_bias : 2 * integer_bias);
+  const uint64_t negative = integer.negative;  // the signs of hashes cannot be predicted
+  return integer.bits + negative * integer_bias < (2 - negative) * integer_bias;
 }
 inline Number number_of(Integer integer) { return integer.bits + integer_bias; }
 inline Integer integer_of(Number number) { return {number - integer_bias, number < integer_bias}; }

@@ -106,7 +106,14 @@ void KeyMaker::make_integers(std::span<const std::string_view> parts) {
     for (size_t i = 0; i < parts.size(); ++i) numbers_.keys[i] = number_of({bits[i]});
     return numbers_.one_for_each_record(parts.size());
   }
-  for (size_t i = 0; i < parts.size(); ++i) {
+  // Ids and hashes are all wide, and need not be sorted into lanes one by one.
+  size_t i = 0;
+  for (; i < parts.size() && forms[i] != unusual_integer; ++i) {
+    const Integer integer{bits[i], forms[i] == negative_integer};
+    if (is_number(integer)) break;
+    wide_numbers_.keys[i] = wide_number_of(integer);
+  }
+  for (wide_numbers_.one_for_each_record(i); i < parts.size(); ++i) {
     if (forms[i] != unusual_integer) [[likely]] {
       add_integer({bits[i], forms[i] == negative_integer}, i);
     } else if (const auto parsed = parse_integer(parts[i])) {

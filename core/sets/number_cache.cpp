@@ -7,9 +7,9 @@ namespace hashcut {
 
 template <typename Key>
 void NumberCache<Key>::reset(std::span<char> memory, unsigned key_bits, const State& state) {
-  constexpr size_t most_slots = 64 * 1024;  // more would catch a few more keys, but leave the CPU's cache
+  constexpr size_t most_slots = 1024 * 1024 / sizeof(Slot);  // more would catch a few more keys, but leave the CPU's cache
   rest_ = state.without_count();
-  const size_t count = std::min(most_slots, std::bit_floor(memory.size() / (sizeof(Slot) + 8 * rest_.words())));
+  const size_t count = std::bit_floor(std::min(most_slots, memory.size() / (sizeof(Slot) + 8 * rest_.words())));
   slots_ = {reinterpret_cast<Slot*>(memory.data()), count};
   states_ = reinterpret_cast<uint64_t*>(memory.data() + slots_.size_bytes());
   shift_ = key_bits - static_cast<unsigned>(std::countr_zero(count));
