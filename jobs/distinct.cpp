@@ -13,7 +13,8 @@ Statistics once(const DistinctOptions& options, const Output& output) { return a
 Statistics at_most(uint64_t times, const DistinctOptions& options, const Output& output) {
   refuse_slice(options.records);
   if (times == 0) throw usage_error("at-most needs a number from 1 up");
-  return KeyJob(options, {{&options.input, 1}, {{.count = true}, {1, times}}, present(options, false)}, output).run();
+  const Query query{.state = {.count = true}, .keep = {.most_count = times}};
+  return KeyJob(options, {{&options.input, 1}, query, present(options, false)}, output).run();
 }
 
 }  // namespace hashcut

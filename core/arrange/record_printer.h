@@ -1,3 +1,4 @@
+// Scans that print what they read, in input order.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The write stage.
 #pragma once
 
 #include <hashcut/emit/output.h>

@@ -1,3 +1,4 @@
+// From rows and records to the bytes or calls of an Output.
 #pragma once
 
 #include <hashcut/emit/output.h>

@@ -1,3 +1,4 @@
+// Sorting numbers in memory.
 #pragma once
 
 #include <cstdint>
