@@ -13,7 +13,7 @@ Statistics once(const DistinctOptions& options, const Output& output) { return a
 Statistics at_most(uint64_t times, const DistinctOptions& options, const Output& output) {
   refuse_slice(options.records);
   if (times == 0) throw usage_error("at-most needs a number from 1 up");
-  const Query query{.state = {.count = true}, .keep = {.most_count = times}};
+  const Query query{.state = {.count = true}, .keep = {.least_count = 1, .most_count = times}};
   return KeyJob(options, {{&options.input, 1}, query, present(options, false)}, output).run();
 }
 

@@ -1,7 +1,7 @@
 // What a job asks of a Grouping, as data: the state to merge for each key, and a test on it.
 //
 //     distinct    {}
-//     once        {{.count = true}, {.most_count = 1}}
+//     once        {{.count = true}, {.least_count = 1, .most_count = 1}}
 //     intersect   {{}, {.in_all = 0b11}}
 //     subtract    {{}, {.in_none = 0b10}}
 #pragma once

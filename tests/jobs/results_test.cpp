@@ -126,5 +126,9 @@ TEST_F(Filter, RefusesMoreRangesThanFit) {
   EXPECT_EQ(out("hashcut filter --ip --in ranges -m 256M", "2001:db8:3:2::1\n2001:db8:3:3::1\n"), "2001:db8:3:2::1\n");
 }
 
+TEST_F(Results, AKeyThatIsCountedZeroTimesDoesNotOccurOnce) {
+  EXPECT_EQ(out("hashcut once --counted", "0\ta\n1\tb\n2\tc\n"), "b\n");
+}
+
 }  // namespace
 }  // namespace hashcut::test
