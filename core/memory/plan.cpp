@@ -106,9 +106,10 @@ bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, size_t stag
   const uint64_t pool = above(free, buckets * Plan::bucket_bytes + above(plan.fan_out, usual_fan_out) * splitter_bytes +
                                         plan.threads * (plan.page_size + stages));
   plan.pool_pages = std::min(pool, largest_pool) / plan.page_stride();
-  // With stages, only rows as short as those of cutting again have a page for each worker.
+  // With stages, a lane has a page for each worker only if it is as short as a row of cutting again.
+  const size_t short_lanes = plan.recut_fan_out * needs.hashed_lanes;
   plan.small_pool_pages =
-      stage == 0 ? plan.threads * plan.open_buckets() : plan.open_buckets() + plan.threads * plan.recut_fan_out;
+      stage == 0 ? plan.threads * plan.open_buckets() : plan.open_buckets() + plan.threads * short_lanes;
   // Cutting again and reading come on top.
   const size_t open_pages = plan.small_pool_pages + plan.threads * (plan.recut_fan_out + 8);
   return static_cast<double>(open_pages) <= cut.pool_share * static_cast<double>(plan.pool_pages);
