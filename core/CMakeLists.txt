@@ -14,3 +14,7 @@ hashcut_layer(core/group USES scan sets sort)
 hashcut_layer(core/arrange USES emit group)
 hashcut_layer(core/probe USES group)
 hashcut_layer(core/filter_file USES io keys sets)
+
+if(HASHCUT_SANITIZE STREQUAL thread)  # see base/hand_over.h
+  set_source_files_properties(base/workers.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DHASHCUT_TELLS_OF_HAND_OVERS")
+endif()

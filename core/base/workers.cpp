@@ -18,6 +18,8 @@
 #include <span>
 #include <vector>
 
+#include "core/base/hand_over.h"
+
 namespace hashcut {
 namespace {
 
@@ -37,7 +39,7 @@ class Arenas {
   }
 
  private:
-  std::mutex mutex_;
+  static inline std::mutex mutex_;  // not on the heap, where ThreadSanitizer would miss how it is published
   std::multimap<unsigned, std::unique_ptr<tbb::task_arena>> idle_;
 };
 
@@ -102,13 +104,17 @@ unsigned threads_for(unsigned wanted) {
 void run_workers(unsigned count, const std::function<void(unsigned worker)>& work) {
   std::atomic_flag failed;
   std::exception_ptr first_failure;
+  HandOver start, end;
   const auto guarded = [&](unsigned worker) {
+    start.take();
     try {
       work(worker);
     } catch (...) {
       if (!failed.test_and_set()) first_failure = std::current_exception();
     }
+    end.give();
   };
+  start.give();
   const unsigned threads = threads_for(count);
   if (threads > 1) {
     run_in_arena(threads,
@@ -116,6 +122,7 @@ void run_workers(unsigned count, const std::function<void(unsigned worker)>& wor
   } else {
     for (unsigned worker = 0; worker < count; ++worker) guarded(worker);
   }
+  end.take();
   if (first_failure) std::rethrow_exception(first_failure);
 }
 
@@ -141,13 +148,17 @@ void run_in_order(unsigned workers, const OrderedSteps& steps) {
   std::vector<std::exception_ptr> failures(workers);
   std::exception_ptr earliest;
   std::atomic<bool> failing = false;
+  HandOver claims, completions;
+  std::vector<HandOver> tasks(workers);
   const auto attempt = [&](unsigned worker, const auto& step) {
+    tasks[worker].take();
     try {
       if (!failures[worker]) step(worker);
     } catch (...) {
       failures[worker] = std::current_exception();
       failing = true;
     }
+    tasks[worker].give();
     return worker;
   };
   // Tasks end in order and at most `workers` are under way, so the worker that has waited longest is free.
@@ -155,18 +166,25 @@ void run_in_order(unsigned workers, const OrderedSteps& steps) {
   const auto claim = [&](tbb::flow_control& flow) {
     const auto worker = static_cast<unsigned>(claimed++ % workers);
     bool more = !failing;
+    claims.take();
     if (more) attempt(worker, [&](unsigned) { more = steps.claim(worker); });
+    claims.give();
     if (!more) flow.stop();
     return worker;
   };
   const auto prepare = [&](unsigned worker) { return attempt(worker, steps.prepare); };
   const auto complete = [&](unsigned worker) {
+    completions.take();
     if (!earliest) earliest = failures[attempt(worker, steps.complete)];
+    completions.give();
   };
   const auto pipeline = tbb::make_filter<void, unsigned>(tbb::filter_mode::serial_in_order, claim) &
                         tbb::make_filter<unsigned, unsigned>(tbb::filter_mode::parallel, prepare) &
                         tbb::make_filter<unsigned, void>(tbb::filter_mode::serial_in_order, complete);
+  claims.give();
   run_in_arena(threads, [&](auto& context) { tbb::parallel_pipeline(workers, pipeline, context); });
+  claims.take();
+  completions.take();
   if (earliest) std::rethrow_exception(earliest);
 }
 
