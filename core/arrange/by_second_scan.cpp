@@ -15,7 +15,7 @@ class KeyPrinter : public PrintingScan {
     uint8_t answers[batch_capacity];
     winners_.contains(worker, {batch.texts.positions, batch.texts.size}, answers);
     RowBuffer<Bytes> picked;
-    writer(worker).write_keys(picked.pick(batch.texts, answers, true));
+    writer(worker).write_keys(picked.pick({batch.texts.keys, {batch.texts.size}}, answers, true));
   }
 
  private:

@@ -5,7 +5,8 @@
 namespace hashcut {
 namespace {
 
-static_assert(sizeof(WideNumber) + State::most_bytes <= Plan::least_stage, "a row of fixed width is written in one piece");
+static_assert(sizeof(WideNumber) + State::most_bytes <= Plan::least_stage,
+              "a row of fixed width is written in one piece");
 
 // Reads a batch of keys at a fixed stride. Returns how many, or 0 if one of them has a count.
 template <typename Key>

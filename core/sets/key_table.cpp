@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <tuple>
 
 #include "core/base/bytes.h"
@@ -34,6 +35,25 @@ Key key_at(const uint64_t* from) {
   } else {
     return {reinterpret_cast<const char*>(from) + sizeof(uint32_t), load<uint32_t>(from)};
   }
+}
+
+constexpr auto ones = [] {
+  std::array<uint64_t, batch_capacity> column{};
+  column.fill(1);
+  return column;
+}();
+
+// Most states are at most two fields of one word. A table copies those in passing, between a row and these columns of
+// `set`. `stand_in` serves for a column that is null, and for a word that is not there.
+template <typename Word, typename Set>
+std::optional<std::array<Word*, 2>> short_columns(const State& state, Set& set, Word* stand_in) {
+  std::array columns{stand_in, stand_in};
+  size_t words = 0;
+  const auto note = [&](auto /*merge*/, auto* column) {
+    if constexpr (sizeof(*column) == sizeof(Word)) columns[words++ % 2] = column != nullptr ? column : stand_in;
+  };
+  state.for_each_field(note, set);
+  return words <= 2 && words == state.words() ? std::optional(columns) : std::nullopt;
 }
 
 uint64_t home_slot(uint64_t hash, uint64_t slot_count) { return (hash & UINT32_MAX) * slot_count >> 32; }
@@ -133,6 +153,7 @@ size_t KeyTable<Key>::merge(const Rows<Key>& rows, const uint64_t* hashes, uint1
   const Layout layout = layout_;
   const Key* const keys = rows.keys;
   const auto start = state_.start();
+  const auto columns = short_columns(state_, rows, ones.data());
   const size_t most_words = most_words_;
   size_t used_words = used_words_, size = size_, most_keys = most_keys_, left_out_count = 0, taken_count = 0;
   uint64_t* states[batch_capacity];
@@ -149,13 +170,18 @@ size_t KeyTable<Key>::merge(const Rows<Key>& rows, const uint64_t* hashes, uint1
       return;
     }
     uint64_t* row = layout.rows + used_words;
-    // A copy of fixed size is far cheaper, and the key overwrites what is too much.
-    layout.key_word <= 2 ? std::memcpy(row, &start, 16) : std::memcpy(row, &start, 8 * layout.key_word);
+    if (columns) [[likely]] {
+      // The key overwrites what is too much.
+      row[0] = (*columns)[0][i];
+      row[1] = (*columns)[1][i];
+    } else {
+      std::copy_n(start.begin(), layout.key_word, row);
+      take(i, row);
+    }
     put_key(row + layout.key_word, keys[i]);
     slot = tag_of(hashes[i], layout.row_bits) | static_cast<uint32_t>(used_words);
     used_words += words;
     ++size;
-    take(i, row);
   };
   probe(rows, hashes, take, insert);
   std::tie(used_words_, size_, most_keys_) = std::tuple(used_words, size, most_keys);
@@ -174,6 +200,9 @@ template <typename Key>
 void KeyTable<Key>::for_each(const std::function<void(const Rows<Key>&)>& visit, const Keep keep) const {
   RowBuffer<Key> batch;
   const uint64_t* states[batch_capacity];
+  uint64_t unused[batch_capacity];
+  const auto columns = short_columns(state_, batch, unused);
+  const auto [first, second] = columns.value_or(std::array{unused, unused});
   // A field that the state lacks is not bounded, so any word does for it.
   const size_t key_word = layout_.key_word, operands_word = state_.operands_word();
   const uint64_t* const end = layout_.rows + used_words_;
@@ -183,10 +212,12 @@ void KeyTable<Key>::for_each(const std::function<void(const Rows<Key>&)>& visit,
       const Key key = key_at<Key>(row + key_word);
       batch.keys[size] = key;
       states[size] = row;
+      first[size] = row[0];
+      second[size] = row[1];
       size += keep.passes(row[0], row[operands_word]);
       row += key_word + words_of(key);
     }
-    if (size > 0) visit({batch.keys, state_.unpack({states, size}, batch)});
+    if (size > 0) visit({batch.keys, columns ? state_.columns_in(batch, size) : state_.unpack({states, size}, batch)});
   }
 }
 

@@ -7,7 +7,8 @@ namespace hashcut {
 
 template <typename Key>
 void NumberCache<Key>::reset(std::span<char> memory, unsigned key_bits, const State& state) {
-  constexpr size_t most_slots = 1024 * 1024 / sizeof(Slot);  // more would catch a few more keys, but leave the CPU's cache
+  // More would catch a few more keys, but leave the CPU's cache.
+  constexpr size_t most_slots = 1024 * 1024 / sizeof(Slot);
   rest_ = state.without_count();
   const size_t count = std::bit_floor(std::min(most_slots, memory.size() / (sizeof(Slot) + 8 * rest_.words())));
   slots_ = {reinterpret_cast<Slot*>(memory.data()), count};
