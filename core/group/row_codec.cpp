@@ -24,11 +24,10 @@ size_t read_bare_keys(std::string_view bytes, const RowFormat format, Key* keys)
   return format.state.count && (seen >> format.key_bits & 1) != 0 ? 0 : size;
 }
 
-}  // namespace
-
 template <typename Key>
-void write_rows(BucketWriter& writer, const RowFormat format, const Rows<Key>& batch, const uint64_t* hashes,
-                unsigned bits, std::span<const uint16_t> indexes) {
+[[gnu::always_inline]] inline void write_each(BucketWriter& writer, const RowFormat format, const Rows<Key>& batch,
+                                              const uint64_t* hashes, unsigned bits,
+                                              std::span<const uint16_t> indexes) {
   // A copy, because any store below might change the original as far as the compiler knows.
   const Rows<Key> rows = batch;
   const size_t capacity = writer.capacity(), longest_state = format.state.words() * longest_varint;
@@ -51,6 +50,21 @@ void write_rows(BucketWriter& writer, const RowFormat format, const Rows<Key>& b
           bucket, {between(head, put_varint(head, key.size())), key, between(tail, format.state.put(tail, rows, i))});
     }
   }
+}
+
+}  // namespace
+
+// The usual states get a loop each, which then does not ask what a row has.
+template <typename Key>
+void write_rows(BucketWriter& writer, const RowFormat format, const Rows<Key>& rows, const uint64_t* hashes,
+                unsigned bits, std::span<const uint16_t> indexes) {
+  const State& state = format.state;
+  const auto write_as = [&](const State& known) __attribute__((always_inline)) {
+    write_each(writer, {known, format.key_bits}, rows, hashes, bits, indexes);
+  };
+  if (state.words() != size_t{state.count} + state.has_position()) return write_as(state);
+  if (!state.has_position()) return state.count ? write_as({.count = true}) : write_as({});
+  write_as({.count = state.count, .position = Position::first, .position_width = state.position_width});
 }
 
 template <typename Key>
