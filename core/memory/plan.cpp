@@ -149,6 +149,10 @@ std::optional<Plan> try_plan(Needs needs) {
     plan.threads = static_cast<unsigned>(threads);
     const uint64_t for_buckets = plan_workers(needs, free, plan);
     if (plan_wide_cut(needs, for_buckets, plan)) return plan;
+    // Stages cost a copy, so smaller pages come first while they keep all the buckets.
+    for (const Cut& cut : cuts) {
+      if (cut.fan_out == usual_fan_out && plan_buckets(needs, for_buckets, cut, 0, plan)) return plan;
+    }
     for (const Cut& cut : cuts) {
       if ((threads == 1 || cut.page_kib >= 8) && plan_cut(needs, for_buckets, cut, plan)) return plan;
     }

@@ -101,6 +101,14 @@ TEST(Plan, ManyThreadsCutAtLeastHalfAsMuchInOneRoundAsTwo) {
   }
 }
 
+TEST(Plan, TakesStagesOnlyToKeepItsBuckets) {
+  for (const unsigned threads : {2, 8, 64}) {
+    const Plan plan = make_plan({.memory = gibibyte, .threads = threads, .input_bytes = gibibyte});
+    EXPECT_EQ(plan.fan_out, 1024) << threads;
+    EXPECT_EQ(plan.stage > 0, threads == 64) << threads;
+  }
+}
+
 TEST(Plan, TheLeastBudgetIsEnoughForPlainAndGzipLines) {
   Random random(2);
   for (int round = 0; round < 1000; ++round) {
