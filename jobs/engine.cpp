@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/base/text.h"
 #include "core/base/workers.h"
@@ -25,14 +26,21 @@ void Engine::add_operands(std::span<const Operand> operands, const RecordOptions
 }
 
 void Engine::add_operand(RecordFormat format, const std::vector<std::string>& paths) {
-  if (const auto dashes = paths.empty() ? 1 : std::ranges::count(paths, "-"); dashes > 0) {
-    if (std::exchange(reads_standard_input_, true) || dashes > 1)
-      throw usage_error("standard input can be read only once");
-  }
   const unsigned lanes = format.keys.type == KeyType::text ? 1 : format.keys_may_be_ranges() ? 3 : 2;
   needs_.hashed_lanes = std::max(needs_.hashed_lanes, lanes);
-  operands_.emplace_back(std::move(format), paths, needs_.memory / 8).add_needs(needs_);
+  operands_
+      .emplace_back(std::move(format), paths, needs_.memory / 8, TempSpace{resources_.temp_dir, &monitor_.temp_bytes})
+      .add_needs(needs_);
   needs_.operands = operands_.size();
+  const InputFiles& files = operands_.back().files();
+  for (size_t i = 0; i < files.size(); ++i) {
+    std::error_code ignored;
+    const bool is_one_stream =
+        files[i].path == "-" || (!files[i].regular && std::filesystem::is_fifo(files[i].path, ignored));
+    if (is_one_stream && !streams_.insert(files[i].path).second) {
+      throw usage_error(fmt::format("{} can be read only once; name it once", files[i].name()));
+    }
+  }
   if (needs_.fixed > needs_.memory / 4) {
     throw Error(fmt::format("the lists of input files outgrew their {} at {}; raise --memory, or pipe the files in",
                             format_size(needs_.memory / 4), operands_.back().files().name()));
@@ -55,13 +63,11 @@ void Engine::start(const Output& output, Results results) {
   emitter_.emplace(output, style, plan_, monitor_);
 }
 
-void Engine::scan(size_t operand, ScanConsumer& consumer, ScanMode mode) {
-  operands_[operand].scan(plan_, monitor_, mode, consumer);
+void Engine::scan(size_t operand, ScanConsumer& consumer, Extras extras) {
+  operands_[operand].scan(plan_, monitor_, extras, consumer);
 }
 
-void Engine::prepare_to_read_twice(size_t operand) {
-  operands_[operand].files().copy_pipes(plan_.pipe_memory, resources_.temp_dir, monitor_);
-}
+void Engine::prepare_to_read_twice(size_t operand) { operands_[operand].prepare_to_read_twice(plan_); }
 
 Statistics Engine::summarize(const char* strategy) {
   Statistics statistics;

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <optional>
+#include <set>
 
 #include "core/emit/emitter.h"
 #include "core/scan/scanner.h"
@@ -29,7 +30,7 @@ class Engine {
   Runtime runtime() { return {plan_, monitor_, *pages_}; }
   const Plan& plan() const { return plan_; }
   Emitter& emitter() { return *emitter_; }
-  void scan(size_t operand, ScanConsumer& consumer, ScanMode mode = {});
+  void scan(size_t operand, ScanConsumer& consumer, Extras extras = {});
   // Needs::copies_pipes must be set.
   void prepare_to_read_twice(size_t operand);
 
@@ -46,7 +47,7 @@ class Engine {
   Monitor monitor_;
   Needs needs_;
   std::deque<Scanner> operands_;
-  bool reads_standard_input_ = false;
+  std::set<std::string> streams_;  // the paths that can be read only once
   Plan plan_;
   std::optional<PageStore> pages_;
   std::optional<Emitter> emitter_;

@@ -22,60 +22,44 @@ bool looks_like_range(Bytes key) {
   return network && network->prefix < network->first.width();
 }
 
+bool looks_like_count(Bytes key) {
+  const size_t digits = key.find_first_not_of("0123456789");
+  return digits != 0 && digits != Bytes::npos && key[digits] == '\t';
+}
+
 // Sends the ranges of the list one way and its keys the other.
 class ListReader : public ScanConsumer {
  public:
-  ListReader(const Plan& plan, KeyType type, Grouping& keys)
-      : plan_(plan), type_(type), keys_(keys), ranges_(memory_for_ranges(plan)) {}
+  ListReader(const Plan& plan, Grouping& keys) : plan_(plan), keys_(keys), ranges_(memory_for_ranges(plan)) {}
 
   void take(unsigned worker, const KeyBatch& batch) override {
-    const Rows<Bytes>& texts = batch.texts;
-    if (type_ != KeyType::address) {
-      // A list of ranges has one among its first keys, and a long list of anything else is not held up.
-      if (type_ == KeyType::text && batches_++ < 4 &&
-          std::any_of(texts.keys, texts.keys + texts.size, looks_like_range)) {
-        text_ranges_ = true;
-      }
-      return keys_.take(worker, batch);
+    keys_.take(worker, batch);
+    // Such a list shows it among its first keys, and a long list of anything else is not held up.
+    if (const std::span texts(batch.texts.keys, batch.texts.size); !texts.empty() && batches_++ < 4) {
+      if (std::ranges::any_of(texts, looks_like_range)) hint_ = "CIDR ranges; add --ip to match addresses against them";
+      if (std::ranges::all_of(texts, looks_like_count)) hint_ = "COUNT<TAB>KEY; take the keys with --list-key 2";
     }
-    for (const Bytes range : std::span(texts.keys, texts.size)) add_range(range_of(range));
-    keys_.take(worker, batch.numbers);
-    keys_.take(worker, batch.wide_numbers);
+    if (batch.ranges.empty()) return;
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::all_of(batch.ranges, [&](const ListEntry& range) { return ranges_.add(range); })) return;
+    throw Error(fmt::format("the list holds more ranges than this budget allows; use {} or more",
+                            budget_advice(plan_.needs, [](const Plan&) { return true; })));
   }
   bool wants_pause() const override { return keys_.wants_pause(); }
   void pause() override { keys_.pause(); }
 
   NetworkList& ranges() { return ranges_; }
-  bool has_ranges_as_text() const { return text_ranges_; }
+  // What the list seems to hold, if its lines are keys only by mistake.
+  const char* hint() const { return hint_; }
 
  private:
-  void add_range(Network network) {
-    const std::lock_guard lock(mutex_);
-    if (ranges_.bytes() <= memory_for_ranges(plan_) && ranges_.add(network)) return;
-    throw Error(fmt::format("the list holds more ranges than this budget allows; use {} or more",
-                            budget_advice(plan_.needs, [](const Plan&) { return true; })));
-  }
-
   const Plan& plan_;
-  const KeyType type_;
   Grouping& keys_;
   std::mutex mutex_;
   NetworkList ranges_;
   std::atomic<uint64_t> batches_ = 0;
-  std::atomic<bool> text_ranges_ = false;
+  std::atomic<const char*> hint_ = nullptr;
 };
-
-RecordFormat list_format(const RecordFormat& input) {
-  const RecordOptions& records = input.records;
-  RecordFormat format({},
-                      {.raw = records.raw,
-                       .nul_terminated = records.nul_terminated,
-                       .encoding = records.encoding,
-                       .invalid = records.invalid},
-                      input.keys);
-  format.is_list = true;
-  return format;
-}
 
 }  // namespace
 
@@ -85,7 +69,7 @@ Statistics filter(const FilterOptions& options, const Output& output) {
   Engine engine(options.resources);
   engine.add_operands({&options.input, 1}, options.records, options.keys);
   Scanner& input = engine.operand(0);
-  engine.add_operand(list_format(input.format()), {options.list});
+  engine.add_operand(list_format(input.format(), options.list_key), {options.list});
   engine.needs().resident = true;
   engine.needs().copies_pipes = !input.files().all_regular();
   engine.start(output, Engine::Results::keys);
@@ -95,11 +79,16 @@ Statistics filter(const FilterOptions& options, const Output& output) {
   if (type == KeyType::address) plan.workspace -= borrowed_for_ranges(plan);
   const Runtime runtime{plan, engine.runtime().monitor, engine.runtime().pages};
   Grouping keys(runtime, {.wide_bits = wide_bits_of(type)});
-  ListReader list(engine.plan(), type, keys);
+  ListReader list(engine.plan(), keys);
   engine.scan(1, list);
   keys.finish();
   NetworkList& ranges = list.ranges();
-  ranges.seal();
+  if (!ranges.seal(static_cast<uint64_t>(engine.operand(1).tally().total_count))) {
+    throw Error(
+        fmt::format("only some entries of {} have two addresses in ascending order, so these are no ranges; pick a "
+                    "column with --list-key",
+                    printable(options.list)));
+  }
 
   std::optional<KeySet> table;
   std::optional<PositionSet> matches;
@@ -124,10 +113,8 @@ Statistics filter(const FilterOptions& options, const Output& output) {
   Statistics statistics = engine.finish(matches ? "hash" : "stream");
   const Tally& tally = input.tally();
   const uint64_t with_no_match = options.invert ? tally.records - tally.ruled_out : 0;
-  if (list.has_ranges_as_text() && statistics.results == with_no_match) {
-    statistics.notes.push_back(
-        fmt::format("nothing matched, and {} holds CIDR ranges; add --ip to match addresses against them",
-                    printable(options.list)));
+  if (list.hint() != nullptr && statistics.results == with_no_match) {
+    statistics.notes.push_back(fmt::format("nothing matched, and {} holds {}", printable(options.list), list.hint()));
   }
   return statistics;
 }

@@ -22,10 +22,14 @@ Statistics intersect(const IntersectOptions& options, const Output& output) {
   return KeyJob(options, {options.operands, query, present(options, false)}, output).run();
 }
 
+KeyJob::Description subtraction(std::span<const Operand, 2> operands, const SetOptions& options) {
+  return {operands, {.keep = {.in_none = 0b10}}, present(options, true)};
+}
+
 Statistics subtract(const SubtractOptions& options, const Output& output) {
   refuse_slice(options.records);
   const Operand operands[] = {options.input, options.minus};
-  return KeyJob(options, {operands, {.keep = {.in_none = 0b10}}, present(options, true)}, output).run();
+  return KeyJob(options, subtraction(operands, options), output).run();
 }
 
 // Each other operand becomes a filter, and the answer is the distinct keys of the first that pass them all.

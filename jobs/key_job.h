@@ -44,6 +44,9 @@ class KeyJob {
   std::optional<Grouping> grouping_;
 };
 
+// The keys of the first operand that the second lacks.
+KeyJob::Description subtraction(std::span<const Operand, 2> operands, const SetOptions& options);
+
 // For the jobs whose answer is a set.
 Presentation present(const SetOptions& options, bool keeps_keyless);
 

@@ -15,7 +15,7 @@ class Router : public PrintingScan {
   Router(Emitter& emitter, unsigned parts)
       : PrintingScan(emitter, nullptr), type_(emitter.style().keys.type), parts_(parts) {}
 
-  void take(unsigned worker, const KeyBatch& batch) override {
+  void print(unsigned worker, const KeyBatch& batch) override {
     unsigned parts[batch_capacity] = {};
     KeySpeller speller(type_);
     const auto route = [&](const auto& lane) {

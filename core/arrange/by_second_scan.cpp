@@ -11,7 +11,7 @@ class KeyPrinter : public PrintingScan {
  public:
   KeyPrinter(Emitter& emitter, PositionSet& positions) : PrintingScan(emitter, &positions), winners_(positions) {}
 
-  void take(unsigned worker, const KeyBatch& batch) override {
+  void print(unsigned worker, const KeyBatch& batch) override {
     uint8_t answers[batch_capacity];
     winners_.contains(worker, {batch.texts.positions, batch.texts.size}, answers);
     RowBuffer<Bytes> picked;
@@ -31,18 +31,16 @@ class RecordSorter : public PrintingScan {
         keyless_(runtime, {.order = Order::input, .payloads = true}),
         keeps_keyless_(keeps_keyless) {}
 
-  void take_header(unsigned worker, std::string_view header) override {
-    std::unique_lock lock(mutex_);
+  void print_header(unsigned worker, std::string_view header) override {
     if (header_.empty()) {
       header_ = header;
-      lock.unlock();
-      return PrintingScan::take_header(worker, header);
+      return PrintingScan::print_header(worker, header);
     }
     if (header == header_) return;
     throw Error("the #Fields: lines differ, so the records cannot be sorted under one; leave out --order key");
   }
 
-  void take(unsigned worker, const KeyBatch& batch) override {
+  void print(unsigned worker, const KeyBatch& batch) override {
     uint8_t answers[batch_capacity];
     find_positions(worker, batch, answers);
     batch.for_each_lane([&]<typename Key>(const Lane<Key>& lane) {
@@ -73,7 +71,6 @@ class RecordSorter : public PrintingScan {
  private:
   Sorter<ByteItems> keyed_, keyless_;
   const bool keeps_keyless_;
-  std::mutex mutex_;
   std::string header_;
 };
 

@@ -41,21 +41,16 @@ void PositionSet::load_window(unsigned worker, uint64_t first) {
   }
 }
 
-void PositionSet::begin_chunk(unsigned worker, const Turn& turn, uint64_t from, uint64_t to) {
+void PositionSet::begin_chunk(unsigned worker, uint64_t from, uint64_t to) {
   ChunkBits& chunk = chunks_.get(worker, runtime_.plan.chunk + 128);
   chunk.first = from / 64 * 64;
-  // The window only moves forward, so chunks take their bits in order.
-  Turn own(turns_, turn.ticket());
-  own.run([&] {
-    own.wait();
-    for (uint64_t position = chunk.first; position < to && from < to;) {
-      const uint64_t first = position >> window_bits << window_bits;
-      if (window_first_ != first) load_window(worker, first);
-      const uint64_t words = (std::min(to, first + window_.size()) - position + 63) / 64;
-      std::copy_n(&window_.words()[(position - first) / 64], words, &chunk.bits.words()[(position - chunk.first) / 64]);
-      position += 64 * words;
-    }
-  });
+  for (uint64_t position = chunk.first; position < to && from < to;) {
+    const uint64_t first = position >> window_bits << window_bits;
+    if (window_first_ != first) load_window(worker, first);
+    const uint64_t words = (std::min(to, first + window_.size()) - position + 63) / 64;
+    std::copy_n(&window_.words()[(position - first) / 64], words, &chunk.bits.words()[(position - chunk.first) / 64]);
+    position += 64 * words;
+  }
 }
 
 void PositionSet::contains(unsigned worker, std::span<const uint64_t> positions, uint8_t* answers) {

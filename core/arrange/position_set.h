@@ -7,8 +7,8 @@
 #include <deque>
 #include <optional>
 
+#include "core/base/per_worker.h"
 #include "core/base/row_sink.h"
-#include "core/base/turn.h"
 #include "core/group/range_cutter.h"
 
 namespace hashcut {
@@ -24,9 +24,8 @@ class PositionSet : public RowSink {
   // When all has been taken.
   void close() { levels_[0].ranges.close(); }
 
-  // For each chunk of one scan in order, with the arguments of ScanConsumer::begin_chunk.
-  void begin_chunk(unsigned worker, const Turn& turn, uint64_t from, uint64_t to);
-  void abandon(const Turn& turn) { turns_.abandon(turn.ticket()); }
+  // For each chunk of one scan in order, with the arguments of OrderedConsumer::begin_chunk.
+  void begin_chunk(unsigned worker, uint64_t from, uint64_t to);
   // For positions in the worker's chunk.
   void contains(unsigned worker, std::span<const uint64_t> positions, uint8_t* answers);
 
@@ -50,7 +49,6 @@ class PositionSet : public RowSink {
   BucketReader reader_;
   Bitset window_;
   std::optional<uint64_t> window_first_;
-  Turns turns_;
   PerWorker<ChunkBits> chunks_;
 };
 

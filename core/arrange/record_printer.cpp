@@ -10,7 +10,7 @@ class RecordPrinter : public PrintingScan {
   RecordPrinter(Emitter& emitter, PositionSet* positions, const RecordTest& test, bool invert)
       : PrintingScan(emitter, positions), test_(test), invert_(invert) {}
 
-  void take(unsigned worker, const KeyBatch& batch) override {
+  void print(unsigned worker, const KeyBatch& batch) override {
     uint8_t answers[batch_capacity];
     find_positions(worker, batch, answers);
     if (test_) test_(batch, answers);
@@ -34,18 +34,21 @@ class RecordPrinter : public PrintingScan {
 
 void PrintingScan::run(const Runtime& runtime, Scanner& scanner, bool whole_records) {
   if (positions_ != nullptr) positions_->close();
-  const ScanMode mode{
-      .positions = positions_ != nullptr, .in_order = true, .whole_records = whole_records, .eager = true};
-  scanner.scan(runtime.plan, runtime.monitor, mode, *this);
+  scanner.scan_in_order(runtime.plan, runtime.monitor, {positions_ != nullptr, whole_records}, *this);
 }
 
-void PrintingScan::begin_chunk(unsigned worker, Turn& turn, uint64_t from, uint64_t to) {
-  writer(worker).set_turn(&turn);
-  if (positions_ != nullptr) positions_->begin_chunk(worker, turn, from, to);
+void PrintingScan::begin_chunk(unsigned worker, uint64_t from, uint64_t to) {
+  if (positions_ != nullptr) positions_->begin_chunk(worker, from, to);
 }
 
-void PrintingScan::fail_chunk(const Turn& turn) {
-  if (positions_ != nullptr) positions_->abandon(turn);
+// Headers wait for their turn, so that the first comes first.
+bool PrintingScan::take_early(unsigned worker, const KeyBatch& batch) {
+  return batch.header.empty() && writer(worker).try_to_buffer([&] { print(worker, batch); });
+}
+
+void PrintingScan::take(unsigned worker, const KeyBatch& batch) {
+  if (!batch.header.empty()) print_header(worker, batch.header);
+  print(worker, batch);
 }
 
 void PrintingScan::find_positions(unsigned worker, const KeyBatch& batch, uint8_t* answers) {

@@ -10,18 +10,22 @@
 namespace hashcut {
 
 // A scan whose results are printed in input order. Its chunks may also follow a PositionSet.
-class PrintingScan : public ScanConsumer {
+class PrintingScan : public OrderedConsumer {
  public:
   PrintingScan(Emitter& emitter, PositionSet* positions) : emitter_(emitter), positions_(positions) {}
 
   void run(const Runtime& runtime, Scanner& scanner, bool whole_records);
 
-  void begin_chunk(unsigned worker, Turn& turn, uint64_t from, uint64_t to) override;
-  void take_header(unsigned worker, std::string_view header) override { writer(worker).write_header(header); }
-  void end_chunk(unsigned worker) override { writer(worker).set_turn(nullptr); }
-  void fail_chunk(const Turn& turn) override;
+  void begin_chunk(unsigned worker, uint64_t from, uint64_t to) final;
+  bool take_early(unsigned worker, const KeyBatch& batch) final;
+  void take(unsigned worker, const KeyBatch& batch) final;
+  void end_chunk(unsigned worker) final { writer(worker).end_turn(); }
 
  protected:
+  // With the batch's header written. It may be called again if what it writes does not fit the buffer.
+  virtual void print(unsigned worker, const KeyBatch& batch) = 0;
+  virtual void print_header(unsigned worker, std::string_view header) { writer(worker).write_header(header); }
+
   ResultWriter& writer(unsigned worker) { return emitter_.writer(worker); }
   // For each record, whether it is in the PositionSet; false if there is none.
   void find_positions(unsigned worker, const KeyBatch& batch, uint8_t* answers);

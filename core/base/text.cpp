@@ -1,9 +1,11 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace hashcut {
 namespace {
@@ -62,6 +64,26 @@ std::string excerpt(std::string_view text) {
   size_t end = 0;
   while (end < std::min(text.size(), excerpt_bytes)) end += std::max<size_t>(utf8_length(text.substr(end)), 1);
   return fmt::format("\"{}{}\"", printable(text.substr(0, end)), end < text.size() ? "..." : "");
+}
+
+std::optional<size_t> slips_between(std::string_view typed, std::string_view name) {
+  constexpr size_t longest = 64;
+  const size_t most = std::min<size_t>(typed.size() / 3, 2);
+  if (typed.size() > name.size() + most || name.size() > typed.size() + most || name.size() >= longest) return {};
+  const auto same = [&](size_t i, size_t j) { return strncasecmp(&typed[i - 1], &name[j - 1], 1) == 0; };
+  // The edit distance, in which two letters that have changed places count once.
+  std::array<size_t, longest> rows[3];
+  std::iota(rows[0].begin(), rows[0].end(), 0);
+  for (size_t i = 1; i <= typed.size(); ++i) {
+    auto &row = rows[i % 3], &above = rows[(i - 1) % 3];
+    row[0] = i;
+    for (size_t j = 1; j <= name.size(); ++j) {
+      row[j] = std::min({above[j - 1] + !same(i, j), above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], rows[(i - 2) % 3][j - 2] + 1);
+    }
+  }
+  const size_t slips = rows[typed.size() % 3][name.size()];
+  return slips <= most ? std::optional(slips) : std::nullopt;
 }
 
 std::string format_size(uint64_t bytes) {

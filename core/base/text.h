@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ std::string printable(std::string_view text);
 
 // The start of `text`, printable and in quotes, for a message.
 std::string excerpt(std::string_view text);
+
+// How many slips of the finger turn `typed` into `name`, case aside; nothing if they are too many for a misspelling.
+std::optional<size_t> slips_between(std::string_view typed, std::string_view name);
 
 // "980 B", "1.5 MiB".
 std::string format_size(uint64_t bytes);

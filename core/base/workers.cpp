@@ -85,6 +85,119 @@ unsigned try_threads(unsigned count) {
   return started;
 }
 
+// A thread gets the worker that it had last if it can, whose buffers are in its cache.
+class IdleWorkers {
+ public:
+  explicit IdleWorkers(unsigned count) : is_idle_(count, true), hand_overs_(count) {}
+
+  HandOver& hand_over(unsigned worker) { return hand_overs_[worker]; }
+
+  std::optional<unsigned> take(size_t preferred) {
+    const std::lock_guard lock(mutex_);
+    for (size_t step = 0; step < is_idle_.size(); ++step) {
+      const size_t worker = (preferred + step) % is_idle_.size();
+      if (!is_idle_[worker]) continue;
+      is_idle_[worker] = false;
+      return worker;
+    }
+    return std::nullopt;
+  }
+
+  void give_back(unsigned worker) {
+    const std::lock_guard lock(mutex_);
+    is_idle_[worker] = true;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<bool> is_idle_;
+  std::vector<HandOver> hand_overs_;
+};
+
+class PipelineRun {
+ public:
+  PipelineRun(Pipeline& pipeline, IdleWorkers& idle)
+      : pipeline_(pipeline), idle_(idle), turns_(pipeline.steps.size() + 1) {}
+
+  void run_alone() {
+    while (const auto task = claim(0)) {
+      for (size_t step = 0; step < pipeline_.steps.size(); ++step) perform(step, *task);
+    }
+  }
+
+  void run(unsigned tokens) {
+    const auto first = [&](tbb::flow_control& flow) {
+      const auto task = claim(tbb::this_task_arena::current_thread_index());
+      if (!task) flow.stop();
+      return task.value_or(Task{});
+    };
+    auto filters = tbb::make_filter<void, Task>(tbb::filter_mode::serial_in_order, first);
+    const auto mode_of = [&](size_t step) {
+      return pipeline_.steps[step].mode == Pipeline::Mode::parallel ? tbb::filter_mode::parallel
+                                                                    : tbb::filter_mode::serial_in_order;
+    };
+    const size_t last = pipeline_.steps.size() - 1;
+    for (size_t step = 0; step < last; ++step) {
+      filters = filters &
+                tbb::make_filter<Task, Task>(mode_of(step), [=, this](Task task) { return perform(step, task), task; });
+    }
+    turns_.back().give();
+    tbb::parallel_pipeline(
+        tokens, filters & tbb::make_filter<Task, void>(mode_of(last), [=, this](Task task) { perform(last, task); }));
+    done_.take();
+  }
+
+ private:
+  // Small enough to travel through oneTBB without an allocation.
+  struct Task {
+    uint64_t ticket : 48;
+    uint64_t worker : 16;
+  };
+
+  std::optional<Task> claim(size_t thread) {
+    const auto worker = failed_ticket_ == UINT64_MAX ? idle_.take(thread) : std::nullopt;
+    if (!worker) return std::nullopt;
+    turns_.back().take();
+    const Task task{tickets_++, *worker};
+    bool has_task = false;
+    attempt(task, [&](unsigned) { has_task = pipeline_.claim(*worker); });
+    turns_.back().give();
+    if (has_task) return task;
+    idle_.give_back(*worker);
+    return std::nullopt;
+  }
+
+  void perform(size_t step, Task task) {
+    const bool in_order = pipeline_.steps[step].mode == Pipeline::Mode::in_order;
+    if (in_order) turns_[step].take();
+    attempt(task, pipeline_.steps[step].run);
+    if (in_order) turns_[step].give();
+    if (step + 1 == pipeline_.steps.size()) idle_.give_back(task.worker);
+  }
+
+  template <typename Step>
+  void attempt(Task task, const Step& step) {
+    idle_.hand_over(task.worker).take();
+    try {
+      if (task.ticket < failed_ticket_) step(static_cast<unsigned>(task.worker));
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (task.ticket < failed_ticket_) pipeline_.failure = std::current_exception();
+      failed_ticket_ = std::min<uint64_t>(failed_ticket_, task.ticket);
+    }
+    idle_.hand_over(task.worker).give();
+    done_.give();
+  }
+
+  Pipeline& pipeline_;
+  IdleWorkers& idle_;
+  std::vector<HandOver> turns_;  // for each step, and last for the claim
+  HandOver done_;
+  uint64_t tickets_ = 0;
+  std::mutex mutex_;
+  std::atomic<uint64_t> failed_ticket_ = UINT64_MAX;
+};
+
 }  // namespace
 
 unsigned threads_for(unsigned wanted) {
@@ -138,54 +251,31 @@ void run_tasks(unsigned workers, size_t count, const std::function<void(unsigned
   });
 }
 
-void run_in_order(unsigned workers, const OrderedSteps& steps) {
+void run_pipelines(unsigned workers, std::span<Pipeline> pipelines) {
+  IdleWorkers idle(workers);
   const unsigned threads = threads_for(workers);
   if (threads <= 1) {
-    for (; steps.claim(0); steps.complete(0)) steps.prepare(0);
+    for (Pipeline& pipeline : pipelines) PipelineRun(pipeline, idle).run_alone();
     return;
   }
-  // A failure travels with its task to the last step, where the tasks are in order again.
-  std::vector<std::exception_ptr> failures(workers);
-  std::exception_ptr earliest;
-  std::atomic<bool> failing = false;
-  HandOver claims, completions;
-  std::vector<HandOver> tasks(workers);
-  const auto attempt = [&](unsigned worker, const auto& step) {
-    tasks[worker].take();
-    try {
-      if (!failures[worker]) step(worker);
-    } catch (...) {
-      failures[worker] = std::current_exception();
-      failing = true;
-    }
-    tasks[worker].give();
-    return worker;
+  HandOver start, end;
+  const auto run = [&](size_t index) {
+    start.take();
+    PipelineRun(pipelines[index], idle).run(workers);
+    end.give();
   };
-  // Tasks end in order and at most `workers` are under way, so the worker that has waited longest is free.
-  size_t claimed = 0;
-  const auto claim = [&](tbb::flow_control& flow) {
-    const auto worker = static_cast<unsigned>(claimed++ % workers);
-    bool more = !failing;
-    claims.take();
-    if (more) attempt(worker, [&](unsigned) { more = steps.claim(worker); });
-    claims.give();
-    if (!more) flow.stop();
-    return worker;
-  };
-  const auto prepare = [&](unsigned worker) { return attempt(worker, steps.prepare); };
-  const auto complete = [&](unsigned worker) {
-    completions.take();
-    if (!earliest) earliest = failures[attempt(worker, steps.complete)];
-    completions.give();
-  };
-  const auto pipeline = tbb::make_filter<void, unsigned>(tbb::filter_mode::serial_in_order, claim) &
-                        tbb::make_filter<unsigned, unsigned>(tbb::filter_mode::parallel, prepare) &
-                        tbb::make_filter<unsigned, void>(tbb::filter_mode::serial_in_order, complete);
-  claims.give();
-  run_in_arena(threads, [&](auto& context) { tbb::parallel_pipeline(workers, pipeline, context); });
-  claims.take();
-  completions.take();
-  if (earliest) std::rethrow_exception(earliest);
+  start.give();
+  run_in_arena(threads, [&](auto& context) {
+    tbb::parallel_for(size_t{0}, pipelines.size(), run, tbb::simple_partitioner(), context);
+  });
+  end.take();
+}
+
+void run_in_order(unsigned workers, const OrderedSteps& steps) {
+  Pipeline pipeline{steps.claim,
+                    {{Pipeline::Mode::parallel, steps.prepare}, {Pipeline::Mode::in_order, steps.complete}}};
+  run_pipelines(workers, {&pipeline, 1});
+  if (pipeline.failure) std::rethrow_exception(pipeline.failure);
 }
 
 unsigned thread_limit() {

@@ -37,7 +37,7 @@ void Emitter::route(unsigned parts, Destination::Receiver receive) {
 uint64_t Emitter::drain() {
   uint64_t results = 0;
   writers_.for_each([&](ResultWriter& writer) {
-    writer.set_turn(nullptr);
+    writer.end_turn();
     results += writer.results();
   });
   return results;

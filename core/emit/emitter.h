@@ -25,7 +25,7 @@ class Emitter : public RowSink {
 
   void take(unsigned worker, const AnyRows& rows) override;
   bool take_early(unsigned worker, const AnyRows& rows) override;
-  void end_turn(unsigned worker) override { writer(worker).set_turn(nullptr); }
+  void end_turn(unsigned worker) override { writer(worker).end_turn(); }
 
   // Results are only counted, so their order does not matter.
   bool discards() const { return destination_.discards(); }

@@ -25,9 +25,8 @@ ResultWriter::ResultWriter(Destination& destination, size_t buffer_size)
   }
 }
 
-void ResultWriter::set_turn(Turn* turn) {
-  if (turn == nullptr && end_ != buffer_.data()) flush();
-  turn_ = turn;
+void ResultWriter::end_turn() {
+  if (end_ != buffer_.data()) flush();
 }
 
 bool ResultWriter::try_to_buffer(const std::function<void()>& write) {
@@ -51,9 +50,9 @@ template <typename Key>
 void ResultWriter::write_each(const Rows<Key>& rows) {
   results_ += rows.size;
   if (destination_.discards()) return;
-  // Without a turn, a flush in the middle of a result keeps the other writers out until the batch is written.
+  // A flush in the middle of a result keeps the other writers out until the batch is written.
   std::unique_lock lock(destination_.mutex, std::defer_lock);
-  lock_ = turn_ == nullptr ? &lock : nullptr;
+  lock_ = &lock;
 
   const ResultStyle style = destination_.style;
   const bool typed = style.keys.type != KeyType::text;
@@ -137,7 +136,6 @@ void ResultWriter::append(std::string_view bytes) {
 
 void ResultWriter::flush() {
   if (!may_flush_) throw BufferFull{};
-  if (turn_ != nullptr) turn_->wait();
   if (lock_ != nullptr && !lock_->owns_lock()) lock_->lock();
   if (!std::exchange(destination_.started, true)) destination_.monitor.rename_phase("writing");
   std::string_view rest = between(buffer_.data(), std::exchange(end_, buffer_.data()));

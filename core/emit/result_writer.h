@@ -10,7 +10,6 @@
 
 #include "core/base/monitor.h"
 #include "core/base/rows.h"
-#include "core/base/turn.h"
 #include "core/emit/line_format.h"
 #include "core/io/output_file.h"
 
@@ -44,21 +43,20 @@ struct Destination {
   bool failed = false;
 };
 
-// Formats one worker's results into a buffer, in parallel with the others. With a Turn, the buffer is written when
-// that turn comes; without, whenever it is full.
+// Formats one worker's results into a buffer, in parallel with the others, and writes it whenever it is full.
 class ResultWriter {
  public:
   ResultWriter(Destination& destination, size_t buffer_size);
 
-  // Null ends the turn, and writes what is buffered.
-  void set_turn(Turn* turn);
+  // Writes what is buffered.
+  void end_turn();
 
   // Calls `write`, which writes results, and keeps them in the buffer. If they do not all fit, none has been written,
   // and it returns false.
   [[nodiscard]] bool try_to_buffer(const std::function<void()>& write);
 
   void write_keys(const AnyRows& rows);
-  // These need a turn. A record comes with its line ending, in padded memory.
+  // These are for ordered output. A record comes with its line ending, in padded memory.
   void write_record(std::string_view record, unsigned part = 0);
   void write_header(std::string_view header);
 
@@ -91,7 +89,6 @@ class ResultWriter {
   Buffer buffer_;
   char* end_;
   Append append_;  // escapes for a terminal
-  Turn* turn_ = nullptr;
   std::unique_lock<std::mutex>* lock_ = nullptr;
   bool may_flush_ = true;
   uint64_t results_ = 0;

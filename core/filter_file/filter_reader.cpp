@@ -43,8 +43,9 @@ FilterReader::FilterReader(const std::string& path, const std::string& temp_dir)
 }
 
 File FilterReader::read_header(const std::string& temp_dir) {
-  ByteStream stream(file_, {.heed_utf16_mark = false, .codec_memory = decoder_memory});
-  std::string piece = read_up_to(stream, FilterHeader::size);
+  ByteStream stream(file_, {.content = ByteStream::Content::bytes, .codec_memory = decoder_memory, .temp = {temp_dir}});
+  const bool is_empty = !stream.next();
+  std::string piece = is_empty ? "" : read_up_to(stream, FilterHeader::size);
   header_ = FilterHeader::decode(piece, path_);
   if (stream.is_plain() && S_ISREG(file_.status().st_mode)) return {};
 

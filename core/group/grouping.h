@@ -10,7 +10,7 @@
 #include "core/base/row_sink.h"
 #include "core/group/hash_cutter.h"
 #include "core/group/range_reducer.h"
-#include "core/project/key_batch.h"
+#include "core/scan/consumer.h"
 
 namespace hashcut {
 

@@ -1,128 +1,163 @@
-// A stream is a chain: the file, then a decompressor and a transcoder if the first bytes before each call for one.
 #include "core/io/byte_stream.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
-#include "core/io/codecs.h"
+#include "core/base/text.h"
 
 namespace hashcut {
 namespace {
 
 using namespace std::string_view_literals;
+using Kind = Packing::Kind;
+
+constexpr unsigned deepest_nesting = 4;
+constexpr uint64_t zip_copy_memory = 128 * 1024;
 
 // The default of 64 KiB makes the two ends of a pipe wake each other all the time. This is the most that anyone may
 // ask.
 constexpr int pipe_size = 1 << 20;
 
-// The first bytes of `source`, which will give them again. No magic number or mark has a line feed in it, so a live
-// pipe whose first line is short is not kept waiting.
+// The first bytes of `source`, which will give them again.
 std::string peek(ByteSource& source) {
-  std::string head(magic_size, '\0');
+  std::string head(longest_signature, '\0');
   size_t size = 0;
-  while (size < magic_size && head.find('\n') == std::string::npos) {
-    const size_t got = source(&head[size], magic_size - size);
+  while (may_start_signature({head.data(), size}) || (size < 4 && (head[0] == '\0' || head[0] == '\xff'))) {
+    const size_t got = source(&head[size], head.size() - size);
     if (got == 0) break;
     size += got;
   }
   head.resize(size);
-  source = [unread = head, rest = std::move(source)](char* data, size_t wanted) mutable {
-    if (unread.empty()) return rest(data, wanted);
-    const size_t given = unread.copy(data, wanted);
-    unread.erase(0, given);
-    return given;
-  };
+  source = preceded_by(head, std::move(source));
   return head;
 }
 
-ByteSource decompressed(ByteSource source, Codec codec, const std::string& name, uint64_t memory) {
-  switch (codec) {
-    case Codec::gzip:
-      return gzip_decoder(std::move(source), name);
-    case Codec::zstd:
-      return zstd_decoder(std::move(source), name, memory);
-    case Codec::xz:
-      return xz_decoder(std::move(source), name, memory);
-    case Codec::bzip2:
-      return bzip2_decoder(std::move(source), name, memory);
-    case Codec::none:
-      break;
-  }
-  return source;
+ByteSource decoded(ByteSource source, Kind kind, const Layer& layer) {
+  constexpr std::array decoders = {gzip_decoder, zstd_decoder, xz_decoder, lzma_decoder, bzip2_decoder, lz4_decoder};
+  constexpr std::array kinds = {Kind::gzip, Kind::zstd, Kind::xz, Kind::lzma, Kind::bzip2, Kind::lz4};
+  return decoders.at(std::ranges::find(kinds, kind) - kinds.begin())(std::move(source), layer);
 }
 
-// Empty if the bytes need no transcoding.
-std::string encoding_of(std::string_view head, const std::string& unmarked) {
-  if (head.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
-  if (head.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (head.starts_with("\xfe\xff")) return "UTF-16BE";
-  return head.starts_with("\xef\xbb\xbf") ? "" : unmarked;
+Error foreign_error(const std::string& name, std::string_view kind) {
+  return Error(
+      fmt::format("{} is {}, which hashcut does not read; export or unpack it as text first", printable(name), kind));
 }
 
-// "BZh" could start a line of text, so the block size and the magic number of a block or of the end must follow.
-bool is_bzip2(std::string_view head) {
-  if (head.size() < magic_size || !head.starts_with("BZh") || head[3] < '1' || head[3] > '9') return false;
-  const std::string_view block = head.substr(4, 6);
-  return block == "1AY&SY" || block == "\x17\x72\x45\x38\x50\x90";
-}
-
-// pzstd starts its files with a skippable frame.
-bool is_zstd(std::string_view head) {
-  const bool skippable = head.size() >= 4 && (head[0] & 0xf0) == 0x50 && head.substr(1, 3) == "\x2a\x4d\x18";
-  return skippable || head.starts_with("\x28\xb5\x2f\xfd");
+ByteSource bytes_of(Archive::Zip zip) {
+  return [zip = std::move(zip), offset = uint64_t{0}](char* data, size_t size) mutable {
+    size = zip.read_at(data, std::min<uint64_t>(size, zip.size - offset), offset);
+    offset += size;
+    return size;
+  };
 }
 
 }  // namespace
 
-Codec codec_by_magic(std::string_view head) {
-  if (head.starts_with("\x1f\x8b")) return Codec::gzip;
-  if (head.starts_with("\xfd\x37\x7a\x58\x5a\0"sv)) return Codec::xz;
-  if (is_zstd(head)) return Codec::zstd;
-  return is_bzip2(head) ? Codec::bzip2 : Codec::none;
+std::string ByteStream::Options::encoding_of(std::string_view head) const {
+  if (content != Content::text || head.starts_with("\xef\xbb\xbf")) return {};
+  if (head.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
+  if (head.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
+  if (head.starts_with("\xff\xfe")) return "UTF-16LE";
+  return head.starts_with("\xfe\xff") ? "UTF-16BE" : encoding;
 }
 
-Codec codec_by_name(std::string_view path) {
-  if (path.ends_with(".gz")) return Codec::gzip;
-  if (path.ends_with(".zst")) return Codec::zstd;
-  if (path.ends_with(".xz")) return Codec::xz;
-  return path.ends_with(".bz2") ? Codec::bzip2 : Codec::none;
-}
-
-struct ByteStream::State {
-  ByteSource source;
-  uint64_t consumed = 0;
-  bool ended = false;  // a terminal would wait for a second end of file
-  bool plain = true;
-};
-
-ByteStream::ByteStream(const File& file, const Options& options) : state_(std::make_unique<State>()) {
+ByteStream::ByteStream(const File& file, Options options)
+    : file_(file), options_(std::move(options)), allowance_{options_.codec_memory} {
   const int present_size = fcntl(file.descriptor(), F_GETPIPE_SZ);
   if (present_size > 0 && present_size < pipe_size) fcntl(file.descriptor(), F_SETPIPE_SZ, pipe_size);
-
-  ByteSource source = [&file, &state = *state_](char* data, size_t size) {
-    const size_t got = state.ended ? 0 : file.read_some(data, size);
-    state.consumed += got;
-    state.ended = got == 0;
-    return got;
-  };
-  std::string head = peek(source);
-  const Codec codec = options.codec.value_or(codec_by_magic(head));
-  if (codec != Codec::none) {
-    source = decompressed(std::move(source), codec, file.name(), options.codec_memory);
-    head = peek(source);
-  }
-  const std::string encoding = options.heed_utf16_mark ? encoding_of(head, options.encoding) : options.encoding;
-  state_->source = encoding.empty() ? std::move(source) : utf8_decoder(std::move(source), file.name(), encoding);
-  state_->plain = codec == Codec::none && encoding.empty();
 }
 
-ByteStream::~ByteStream() = default;
+// Each layer reads from those outside it.
+ByteStream::~ByteStream() {
+  text_ = nullptr;
+  while (!archives_.empty()) archives_.pop_back();
+}
 
-size_t ByteStream::read(char* data, size_t size) { return size == 0 ? 0 : state_->source(data, size); }
+size_t ByteStream::read_file(char* data, size_t size) {
+  size = std::min(size, options_.length.value_or(UINT64_MAX) - consumed_);
+  while (options_.on_silence && !ended_ && !file_.has_input(std::chrono::milliseconds(20))) options_.on_silence();
+  size = ended_ || size == 0 ? 0 : file_.read_some(data, size);
+  consumed_ += size;
+  ended_ = size == 0;
+  if (options_.copy != nullptr) options_.copy->append({data, size});
+  return size;
+}
 
-bool ByteStream::is_plain() const { return state_->plain; }
+bool ByteStream::next() {
+  text_ = nullptr;
+  const auto file = [this](char* data, size_t size) { return read_file(data, size); };
+  if (!std::exchange(started_, true) && peel(file, {})) return true;
+  while (!archives_.empty()) {
+    OpenArchive& open = archives_.back();
+    const std::optional<std::string> name = open.archive->next();
+    const auto member = [&open](char* data, size_t size) { return open.archive->read(data, size); };
+    if (!name) {
+      archives_.pop_back();
+    } else if (peel(member, {open.nesting.member + ':' + *name, open.nesting.codecs})) {
+      return true;
+    }
+  }
+  return false;
+}
 
-uint64_t ByteStream::consumed() const { return state_->consumed; }
+// Returns true if it comes to a text, and false if to an archive.
+bool ByteStream::peel(ByteSource source, Nesting nesting) {
+  const std::string name = file_.name() + nesting.member;
+  std::string head;
+  for (std::string stem = name;; plain_ = false) {
+    head = peek(source);
+    const Packing packing = options_.content == Content::binary ? take_packing_from(stem) : packing_by_content(head);
+    if (packing.kind == Kind::foreign && options_.content == Content::text) throw foreign_error(name, packing.name);
+    if (packing.kind == Kind::none || packing.kind == Kind::foreign) break;
+    if ((packing.is_archive() ? archives_.size() : nesting.codecs++) == deepest_nesting) {
+      throw Error(
+          fmt::format("{} is packed more than {} times over; unpack it first", printable(name), deepest_nesting));
+    }
+    const Layer layer(name, packing.name, allowance_);
+    if (!packing.is_archive()) {
+      source = decoded(std::move(source), packing.kind, layer);
+      continue;
+    }
+    const bool is_outermost = std::exchange(plain_, false);
+    std::optional<Archive>& archive = archives_.emplace_back(nesting).archive;
+    if (packing.kind == Kind::tar) {
+      archive.emplace(std::move(source), layer);
+      return false;
+    }
+    Archive::Zip zip = whole_zip(std::exchange(source, nullptr), layer, is_outermost);
+    if (archive.emplace(zip, layer).foreign_kind().empty()) return false;
+    if (options_.content == Content::text) throw foreign_error(name, archive->foreign_kind());
+    archives_.pop_back();
+    source = bytes_of(std::move(zip));
+    break;
+  }
+  const std::string encoding = options_.encoding_of(head);
+  text_ = encoding.empty() ? std::move(source) : utf8_decoder(std::move(source), name, encoding);
+  member_ = std::move(nesting.member);
+  plain_ &= encoding.empty();
+  return true;
+}
+
+Archive::Zip ByteStream::whole_zip(const ByteSource& source, const Layer& layer, bool is_outermost) {
+  if (is_outermost && options_.length) {
+    const auto read_at = [this](char* data, size_t size, uint64_t offset) {
+      size = file_.read_at(data, size, offset);
+      if (text_) consumed_ = std::max(consumed_, offset + size);
+      return size;
+    };
+    return {read_at, *options_.length};
+  }
+  const auto copy =
+      std::make_shared<std::pair<Layer, Spool>>(layer, Spool(layer.file(), zip_copy_memory, options_.temp));
+  copy->first.hold(zip_copy_memory);
+  std::array<char, 64 * 1024> piece;
+  while (const size_t size = source(piece.data(), piece.size())) copy->second.append({piece.data(), size});
+  return {[copy](char* data, size_t size, uint64_t offset) { return copy->second.file().read_at(data, size, offset); },
+          copy->second.size()};
+}
 
 }  // namespace hashcut

@@ -1,5 +1,5 @@
-// bzip2, by Boost's own filter.
-#include <boost/iostreams/filter/bzip2.hpp>
+// bzip2, by libbz2. Boost's own filter refuses the NULs that a file may be padded with.
+#include <bzlib.h>
 
 #include <new>
 
@@ -8,35 +8,38 @@
 namespace hashcut {
 namespace {
 
-namespace io = boost::iostreams;
-
-// Four bytes for each of the largest block's 900,000, and the tables.
-constexpr uint64_t decoder_memory = 3'700'000;
-
-template <typename T>
-struct CodecAllocator {
-  using value_type = T;
-  T* allocate(size_t count) {
-    if (void* memory = codec_allocate(nullptr, count * sizeof(T))) return static_cast<T*>(memory);
-    throw std::bad_alloc();
+class Decompressor : public CodecState {
+ public:
+  explicit Decompressor(Layer& layer) : layer_(layer) {
+    layer.hold(bzip2_decoder_memory);
+    stream_.bzalloc = [](void* context, int count, int size) {
+      return codec_allocate(context, static_cast<size_t>(count) * size);
+    };
+    stream_.bzfree = codec_free;
   }
-  void deallocate(T* memory, size_t /*count*/) { codec_free(nullptr, memory); }
+  ~Decompressor() { BZ2_bzDecompressEnd(&stream_); }
+
+  void start() {
+    BZ2_bzDecompressEnd(&stream_);
+    if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+
+  bool decode(Transfer transfer) {
+    const int result = transfer.through(stream_, BZ2_bzDecompress);
+    if (result == BZ_MEM_ERROR) throw std::bad_alloc();
+    if (result < 0) throw layer_.corrupt(result == BZ_DATA_ERROR_MAGIC ? "bad header" : "bad block or checksum");
+    return result == BZ_STREAM_END;
+  }
+
+ private:
+  Layer& layer_;
+  bz_stream stream_{};
 };
 
 }  // namespace
 
-ByteSource bzip2_decoder(ByteSource source, const std::string& name, uint64_t memory) {
-  require_decoder_memory(name, "bzip2", decoder_memory, memory);
-  const io::basic_bzip2_decompressor<CodecAllocator<char>> filter(/*small=*/false, codec_buffer_size);
-  return [name, decoded = decode_with(filter, std::move(source))](char* data, size_t size) {
-    try {
-      return decoded(data, size);
-    } catch (const io::bzip2_error& fault) {
-      if (fault.error() == io::bzip2::unexpected_eof) throw truncated_error(name, "bzip2");
-      const bool foreign = fault.error() == io::bzip2::data_error_magic;
-      throw corrupt_error(name, "bzip2", foreign ? "bad header" : "bad block or checksum");
-    }
-  };
+ByteSource bzip2_decoder(ByteSource source, const Layer& layer) {
+  return decode_with<Decompressor>(std::move(source), layer);
 }
 
 }  // namespace hashcut

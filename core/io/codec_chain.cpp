@@ -5,7 +5,6 @@
 
 #include <new>
 
-#include "core/base/text.h"
 #include "core/io/byte_stream.h"
 
 namespace hashcut {
@@ -33,18 +32,13 @@ void codec_free(void* /*unused*/, void* memory) noexcept {
   const Buffer dying = std::move(*std::launder(reinterpret_cast<Buffer*>(static_cast<char*>(memory) - owner_size)));
 }
 
-Error truncated_error(std::string_view name, std::string_view codec) {
-  return Error(fmt::format("{}: the {} data is truncated; wait until it is fully written, or copy it again",
-                           printable(name), codec));
-}
-
-Error corrupt_error(std::string_view name, std::string_view codec, std::string_view cause) {
-  return Error(fmt::format("{}: the {} data is corrupt ({}); use an undamaged copy", printable(name), codec, cause));
-}
-
-void require_decoder_memory(std::string_view name, std::string_view codec, uint64_t needed, uint64_t allowed) {
-  if (needed <= allowed) return;
-  throw NeedsMemory(fmt::format("{}: its {} decoder needs {}", printable(name), codec, format_size(needed)), needed);
+ByteSource preceded_by(std::string head, ByteSource rest) {
+  return [head = std::move(head), done = size_t{0}, rest = std::move(rest)](char* data, size_t size) mutable {
+    if (done == head.size()) return rest(data, size);
+    size = head.copy(data, size, done);
+    done += size;
+    return size;
+  };
 }
 
 }  // namespace hashcut

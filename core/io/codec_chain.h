@@ -20,11 +20,6 @@ inline constexpr std::streamsize codec_buffer_size = 96 * 1024;
 void* codec_allocate(void* unused, size_t size) noexcept;
 void codec_free(void* unused, void* memory) noexcept;
 
-Error truncated_error(std::string_view name, std::string_view codec);
-Error corrupt_error(std::string_view name, std::string_view codec, std::string_view cause);
-// Throws NeedsMemory if `needed` is more than `allowed`.
-void require_decoder_memory(std::string_view name, std::string_view codec, uint64_t needed, uint64_t allowed);
-
 // The base of a codec that owns a C library's state.
 struct CodecState {
   using char_type = char;
@@ -53,9 +48,59 @@ struct SinkDevice : boost::iostreams::sink {
 // The C libraries count in 32 bits.
 inline constexpr size_t most_codec_bytes = size_t{1} << 30;
 
-template <typename Filter>
-ByteSource decode_with(Filter filter, ByteSource source) {
-  return [filter, device = SourceDevice{{}, std::move(source)}](char* data, size_t size) mutable -> size_t {
+// What a codec is to read, and the room that it is to fill. It moves the starts past what it uses.
+struct Transfer {
+  // Runs `call` on the state of a library that names these as zlib does.
+  template <typename State, typename Call>
+  auto through(State& state, Call call) {
+    state.next_in = reinterpret_cast<decltype(state.next_in)>(const_cast<char*>(in));
+    state.avail_in = in_end - in;
+    state.next_out = reinterpret_cast<decltype(state.next_out)>(out);
+    state.avail_out = out_end - out;
+    const auto result = call(&state);
+    in = in_end - state.avail_in;
+    out = out_end - state.avail_out;
+    return result;
+  }
+
+  const char*& in;
+  const char* in_end;
+  char*& out;
+  char* out_end;
+};
+
+// A compressed file is any number of frames, with the NULs between them that tapes and block devices pad with.
+// A Decoder has `start()` for each frame, and `decode(transfer)`, which says whether the frame has ended.
+template <typename Decoder>
+class Frames : public CodecState {
+ public:
+  explicit Frames(const Layer& layer) : buffer_(layer, codec_buffer_size), layer_(layer), decoder_(layer_) {
+    decoder_.start();
+  }
+
+  bool filter(const char*& in, const char* in_end, char*& out, char* out_end, bool at_end) {
+    do {
+      if (between_frames_) {
+        in = std::find_if(in, in_end, [](char byte) { return byte != 0; });
+        if (in == in_end) return !at_end;
+        decoder_.start();
+      }
+      between_frames_ = decoder_.decode(Transfer{in, in_end, out, out_end});
+    } while (in != in_end && out != out_end);
+    if (at_end && out != out_end && !between_frames_) throw layer_.truncated();
+    return true;
+  }
+
+ private:
+  Layer buffer_, layer_;
+  Decoder decoder_;
+  bool between_frames_ = false;
+};
+
+template <typename Decoder>
+ByteSource decode_with(ByteSource source, const Layer& layer) {
+  return [filter = boost::iostreams::symmetric_filter<Frames<Decoder>>(codec_buffer_size, layer),
+          device = SourceDevice{{}, std::move(source)}](char* data, size_t size) mutable -> size_t {
     const auto wanted = static_cast<std::streamsize>(std::min(size, most_codec_bytes));
     return std::max<std::streamsize>(filter.read(device, data, wanted), 0);
   };

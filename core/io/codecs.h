@@ -1,4 +1,4 @@
-// The links of a codec chain. Each wraps a source or a sink of bytes; `name` is the file's, for messages.
+// The links of a codec chain. Each wraps a source or a sink of bytes.
 #pragma once
 
 #include <cstddef>
@@ -7,17 +7,27 @@
 #include <string>
 #include <string_view>
 
+#include "core/io/layer.h"
+
 namespace hashcut {
 
 // Fills some of a buffer that is not empty, and returns how much: 0 at the end.
 using ByteSource = std::function<size_t(char* data, size_t size)>;
 
-ByteSource gzip_decoder(ByteSource source, const std::string& name);
-// These throw NeedsMemory rather than take more than `memory`.
-ByteSource zstd_decoder(ByteSource source, const std::string& name, uint64_t memory);
-ByteSource xz_decoder(ByteSource source, const std::string& name, uint64_t memory);
-ByteSource bzip2_decoder(ByteSource source, const std::string& name, uint64_t memory);
-// From `encoding`, an iconv name, to UTF-8.
+// Gives `head`, and then what `rest` gives.
+ByteSource preceded_by(std::string head, ByteSource rest);
+
+// Four bytes for each of the largest block's 900,000, and the tables.
+inline constexpr uint64_t bzip2_decoder_memory = 3'700'000;
+
+ByteSource gzip_decoder(ByteSource source, const Layer& layer);
+ByteSource zstd_decoder(ByteSource source, const Layer& layer);
+ByteSource xz_decoder(ByteSource source, const Layer& layer);
+ByteSource lzma_decoder(ByteSource source, const Layer& layer);
+ByteSource bzip2_decoder(ByteSource source, const Layer& layer);
+ByteSource lz4_decoder(ByteSource source, const Layer& layer);
+
+// From `encoding`, an iconv name, to UTF-8. `name` is the file's, for messages.
 ByteSource utf8_decoder(ByteSource source, const std::string& name, const std::string& encoding);
 
 using ByteSink = std::function<void(std::string_view data)>;

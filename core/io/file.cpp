@@ -144,6 +144,12 @@ size_t File::read_some(char* data, size_t size) const {
   return retry("read", POLLIN, [&](System& calls) { return calls.read(descriptor_, data, size); });
 }
 
+bool File::has_input(std::chrono::milliseconds patience) const {
+  pollfd ready{descriptor_, POLLIN, 0};
+  const int result = poll(&ready, 1, static_cast<int>(patience.count()));
+  return result > 0 || (result < 0 && errno != EINTR);
+}
+
 size_t File::read_at(char* data, size_t size, uint64_t offset) const {
   size_t done = 0;
   while (done < size) {

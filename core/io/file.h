@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <sys/uio.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -43,6 +44,8 @@ class File {
 
   // What is there now, at least one byte; 0 at the end.
   size_t read_some(char* data, size_t size) const;
+  // Waits that long at most until `read_some` would not block.
+  bool has_input(std::chrono::milliseconds patience) const;
   // Less than `size` only at the end of the file.
   size_t read_at(char* data, size_t size, uint64_t offset) const;
   void write(std::string_view data) const;

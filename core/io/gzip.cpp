@@ -8,48 +8,28 @@
 namespace hashcut {
 namespace {
 
-// Runs `call` on an ISA-L state between two ranges, and moves their starts past what it used.
-template <typename State, typename Call>
-int advance(State& state, const char*& in, const char* in_end, char*& out, char* out_end, Call call) {
-  state.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(in));
-  state.avail_in = in_end - in;
-  state.next_out = reinterpret_cast<uint8_t*>(out);
-  state.avail_out = out_end - out;
-  const int result = call(&state);
-  in = in_end - state.avail_in;
-  out = out_end - state.avail_out;
-  return result;
-}
-
-class Inflater : public CodecState {
+class Inflater {
  public:
-  explicit Inflater(std::string name) : name_(std::move(name)) { start_member(); }
-
-  bool filter(const char*& in, const char* in_end, char*& out, char* out_end, bool at_end) {
-    do {
-      if (state_.block_state == ISAL_BLOCK_FINISH) {
-        in = std::find_if(in, in_end, [](char byte) { return byte != 0; });  // tapes and block devices pad with NULs
-        if (in == in_end) return !at_end;
-        if (*in != '\x1f') throw corrupt_error(name_, "gzip", "other data follows its end");
-        start_member();
-      }
-      const int result = advance(state_, in, in_end, out, out_end, [&](auto*) { return step(); });
-      if (result == ISAL_INCORRECT_CHECKSUM) throw corrupt_error(name_, "gzip", "wrong checksum");
-      if (result < 0) throw corrupt_error(name_, "gzip", in_header_ ? "bad header" : "bad block");
-    } while (in != in_end && out != out_end);
-    // ISA-L reports no error when the input runs out.
-    if (at_end && out != out_end && state_.block_state != ISAL_BLOCK_FINISH) throw truncated_error(name_, "gzip");
-    return true;
+  explicit Inflater(Layer& layer) : layer_(layer) {
+    layer.hold(sizeof(*this));
+    isal_inflate_init(&state_);
   }
 
- private:
-  void start_member() {
-    isal_inflate_init(&state_);
+  void start() {
+    isal_inflate_reset(&state_);
     state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
     header_ = {};
     in_header_ = true;
   }
 
+  bool decode(Transfer transfer) {
+    const int result = transfer.through(state_, [&](auto*) { return step(); });
+    if (result == ISAL_INCORRECT_CHECKSUM) throw layer_.corrupt("wrong checksum");
+    if (result < 0) throw layer_.corrupt(in_header_ ? "bad header, or other data after its end" : "bad block");
+    return state_.block_state == ISAL_BLOCK_FINISH;
+  }
+
+ private:
   // isal_inflate would read the header itself, but forgets its flags when it straddles two buffers.
   int step() {
     if (in_header_) {
@@ -60,7 +40,7 @@ class Inflater : public CodecState {
     return isal_inflate(&state_);
   }
 
-  std::string name_;
+  Layer& layer_;
   inflate_state state_;
   isal_gzip_header header_{};
   bool in_header_ = true;
@@ -78,7 +58,8 @@ class Deflater : public CodecState {
 
   bool filter(const char*& in, const char* in_end, char*& out, char* out_end, bool at_end) {
     state_.end_of_stream = at_end ? 1 : 0;
-    if (advance(state_, in, in_end, out, out_end, isal_deflate) != COMP_OK) throw Error("the gzip encoder failed");
+    if (Transfer{in, in_end, out, out_end}.through(state_, isal_deflate) != COMP_OK)
+      throw Error("the gzip encoder failed");
     return state_.internal_state.state != ZSTATE_END;
   }
 
@@ -91,8 +72,8 @@ static_assert(sizeof(Deflater) + codec_buffer_size <= gzip_encoder_memory);
 
 }  // namespace
 
-ByteSource gzip_decoder(ByteSource source, const std::string& name) {
-  return decode_with(boost::iostreams::symmetric_filter<Inflater>(codec_buffer_size, name), std::move(source));
+ByteSource gzip_decoder(ByteSource source, const Layer& layer) {
+  return decode_with<Inflater>(std::move(source), layer);
 }
 
 Encoder gzip_encoder(ByteSink sink) { return encode_with<Deflater>(std::move(sink)); }

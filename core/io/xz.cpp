@@ -1,4 +1,4 @@
-// xz, by liblzma. Boost's own filter has a fixed memory limit.
+// xz and the older lzma, by liblzma. Boost's own filter has a fixed memory limit.
 #include <lzma.h>
 
 #include <new>
@@ -12,41 +12,44 @@ constexpr lzma_allocator allocator = {
     [](void* context, size_t count, size_t size) { return codec_allocate(context, count * size); }, codec_free,
     nullptr};
 
+template <bool legacy>
 class Decompressor : public CodecState {
  public:
-  Decompressor(std::string name, uint64_t memory) : name_(std::move(name)) {
-    stream_.allocator = &allocator;
-    if (lzma_stream_decoder(&stream_, memory, LZMA_CONCATENATED) != LZMA_OK) throw std::bad_alloc();
-  }
+  explicit Decompressor(Layer& layer) : layer_(layer) { stream_.allocator = &allocator; }
   ~Decompressor() { lzma_end(&stream_); }
 
-  bool filter(const char*& in, const char* in_end, char*& out, char* out_end, bool at_end) {
-    stream_.next_in = reinterpret_cast<const uint8_t*>(in);
-    stream_.avail_in = in_end - in;
-    stream_.next_out = reinterpret_cast<uint8_t*>(out);
-    stream_.avail_out = out_end - out;
-    const lzma_ret result = lzma_code(&stream_, at_end ? LZMA_FINISH : LZMA_RUN);
-    in = in_end - stream_.avail_in;
-    out = out_end - stream_.avail_out;
-    if (result == LZMA_OK || result == LZMA_STREAM_END) return result == LZMA_OK;
-    if (result == LZMA_BUF_ERROR) throw truncated_error(name_, "xz");
+  // With no memory at first, liblzma says what it needs before it takes any.
+  void start() {
+    const lzma_ret result = legacy ? lzma_alone_decoder(&stream_, limit_) : lzma_stream_decoder(&stream_, limit_, 0);
+    if (result != LZMA_OK) throw std::bad_alloc();
+  }
+
+  bool decode(Transfer transfer) {
+    const lzma_ret result = transfer.through(stream_, [](auto* stream) { return lzma_code(stream, LZMA_RUN); });
+    if (result == LZMA_OK || result == LZMA_BUF_ERROR || result == LZMA_STREAM_END) return result == LZMA_STREAM_END;
     if (result == LZMA_MEM_ERROR) throw std::bad_alloc();
-    if (result == LZMA_MEMLIMIT_ERROR) {
-      require_decoder_memory(name_, "xz", lzma_memusage(&stream_), lzma_memlimit_get(&stream_));
+    if (result != LZMA_MEMLIMIT_ERROR) {
+      throw layer_.corrupt(result == LZMA_OPTIONS_ERROR ? "unknown options" : "bad header, block or checksum");
     }
-    throw corrupt_error(name_, "xz", result == LZMA_OPTIONS_ERROR ? "unknown options" : "bad block or checksum");
+    layer_.hold(limit_ = lzma_memusage(&stream_));
+    lzma_memlimit_set(&stream_, limit_);
+    return decode(transfer);
   }
 
  private:
-  std::string name_;
+  Layer& layer_;
+  uint64_t limit_ = 1;
   lzma_stream stream_ = LZMA_STREAM_INIT;
 };
 
 }  // namespace
 
-ByteSource xz_decoder(ByteSource source, const std::string& name, uint64_t memory) {
-  return decode_with(boost::iostreams::symmetric_filter<Decompressor>(codec_buffer_size, name, memory),
-                     std::move(source));
+ByteSource xz_decoder(ByteSource source, const Layer& layer) {
+  return decode_with<Decompressor<false>>(std::move(source), layer);
+}
+
+ByteSource lzma_decoder(ByteSource source, const Layer& layer) {
+  return decode_with<Decompressor<true>>(std::move(source), layer);
 }
 
 }  // namespace hashcut

@@ -1,7 +1,7 @@
 // zstd, by libzstd. Boost's own filter takes a truncated file for a whole one, and cannot bound its window.
 #include "core/io/codec_chain.h"
 
-#define ZSTD_STATIC_LINKING_ONLY  // for the allocator and the size estimate, which the shared library exports too
+#define ZSTD_STATIC_LINKING_ONLY  // the stable calls take no allocator, and the heap would keep dead windows
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -25,26 +25,23 @@ size_t advance(const char*& in, const char* in_end, char*& out, char* out_end, C
   return result;
 }
 
-class Decompressor : public CodecState {
+class Decompressor {
  public:
-  Decompressor(std::string name, uint64_t memory) : name_(std::move(name)), memory_(memory) {
+  explicit Decompressor(Layer& layer) : layer_(layer) {
     if (!context_) throw std::bad_alloc();
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, ZSTD_WINDOWLOG_MAX);
   }
 
-  bool filter(const char*& in, const char* in_end, char*& out, char* out_end, bool at_end) {
-    if (at_end && between_frames_) return false;
-    do {
-      const char* const stop = in_header_ && in != in_end ? inspect_header(in) : in_end;
-      const size_t result = advance(in, stop, out, out_end, [&](auto* output, auto* input) {
-        return ZSTD_decompressStream(context_.get(), output, input);
-      });
-      if (ZSTD_isError(result) != 0) throw corrupt_error(name_, "zstd", ZSTD_getErrorName(result));
-      between_frames_ = result == 0;
-      in_header_ |= between_frames_;
-    } while (in != in_end && out != out_end);
-    if (at_end && out != out_end && !between_frames_) throw truncated_error(name_, "zstd");
-    return true;
+  void start() { in_header_ = true; }
+
+  bool decode(Transfer transfer) {
+    const char* const stop =
+        in_header_ && transfer.in != transfer.in_end ? inspect_header(transfer.in) : transfer.in_end;
+    const size_t result = advance(transfer.in, stop, transfer.out, transfer.out_end, [&](auto* output, auto* input) {
+      return ZSTD_decompressStream(context_.get(), output, input);
+    });
+    if (ZSTD_isError(result) != 0) throw layer_.corrupt(ZSTD_getErrorName(result));
+    return result == 0;
   }
 
  private:
@@ -53,20 +50,19 @@ class Decompressor : public CodecState {
     header_ += *next;
     const size_t needed = ZSTD_estimateDStreamSize_fromFrame(header_.data(), header_.size());
     if (ZSTD_getErrorCode(needed) != ZSTD_error_srcSize_wrong) {
-      if (ZSTD_isError(needed) != 0) throw corrupt_error(name_, "zstd", ZSTD_getErrorName(needed));
-      require_decoder_memory(name_, "zstd", needed, memory_);
+      if (ZSTD_isError(needed) != 0) throw layer_.corrupt(ZSTD_getErrorName(needed));
+      layer_.hold(largest_ = std::max(largest_, needed));
       header_.clear();
       in_header_ = false;
     }
     return next + 1;
   }
 
-  std::string name_;
-  uint64_t memory_;
+  Layer& layer_;
+  size_t largest_ = 0;
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx_advanced(allocator), ZSTD_freeDCtx};
   std::string header_;
   bool in_header_ = true;
-  bool between_frames_ = false;
 };
 
 class Compressor : public CodecState {
@@ -96,9 +92,8 @@ class Compressor : public CodecState {
 
 }  // namespace
 
-ByteSource zstd_decoder(ByteSource source, const std::string& name, uint64_t memory) {
-  return decode_with(boost::iostreams::symmetric_filter<Decompressor>(codec_buffer_size, name, memory),
-                     std::move(source));
+ByteSource zstd_decoder(ByteSource source, const Layer& layer) {
+  return decode_with<Decompressor>(std::move(source), layer);
 }
 
 Encoder zstd_encoder(ByteSink sink) { return encode_with<Compressor>(std::move(sink)); }

@@ -128,20 +128,36 @@ std::string_view take_bracketed(std::string_view& rest) {
   return field;
 }
 
-std::string_view bracketed_field(std::string_view record, int64_t number) {
+// `rest` has no data once its last field has been taken.
+std::string_view take_tab_separated(std::string_view& rest) {
+  if (rest.data() == nullptr) return gap_part(Gap::absent);
+  const std::string_view field = rest.substr(0, rest.find('\t', quoted_field_size(rest)));
+  rest = field.size() == rest.size() ? std::string_view() : rest.substr(field.size() + 1);
+  return field;
+}
+
+template <auto take>
+std::string_view field_by(std::string_view record, int64_t number) {
   if (number < 0) {
     ++number;
-    for (std::string_view rest = record; !is_gap(take_bracketed(rest), Gap::absent);) ++number;
+    for (std::string_view rest = record; !is_gap(take(rest), Gap::absent);) ++number;
   }
   std::string_view field = gap_part(Gap::absent);
   for (; number > 0; --number) {
-    field = take_bracketed(record);
+    field = take(record);
     if (is_gap(field, Gap::absent)) break;
   }
   return field;
 }
 
 }  // namespace
+
+size_t quoted_field_size(std::string_view rest) {
+  if (!rest.starts_with('"')) return 0;
+  size_t close = rest.find('"', 1);
+  while (close != std::string_view::npos && rest.substr(close).starts_with("\"\"")) close = rest.find('"', close + 2);
+  return close != std::string_view::npos && (close + 1 == rest.size() || rest[close + 1] == '\t') ? close + 1 : 0;
+}
 
 HWY_EXPORT(select_marked);
 
@@ -150,7 +166,9 @@ void select_fields(std::span<const std::string_view> records, FieldSyntax syntax
   if (number == 0) {
     std::copy(records.begin(), records.end(), fields);
   } else if (syntax.kind == FieldSyntax::Kind::bracketed) {
-    for (const std::string_view record : records) *fields++ = bracketed_field(record, number);
+    for (const std::string_view record : records) *fields++ = field_by<take_bracketed>(record, number);
+  } else if (syntax.kind == FieldSyntax::Kind::tsv) {
+    for (const std::string_view record : records) *fields++ = field_by<take_tab_separated>(record, number);
   } else {
     HWY_DYNAMIC_DISPATCH(select_marked)(records, syntax, number, fields);
   }

@@ -12,13 +12,20 @@ struct FieldSyntax {
     bracketed,  // the same, but "..." and [...] are one field, which comes without them
     separated,  // each separator
     csv,        // each separator outside quotes; the field comes as it is written, for `unquote_csv`
+    tsv,        // the same with tabs, but a quote that is out of order is text
   };
   Kind kind = Kind::blanks;
   char separator = ',';
+
+  bool is_separated() const { return kind != Kind::blanks && kind != Kind::bracketed; }
+  bool has_quotes() const { return kind == Kind::csv || kind == Kind::tsv; }
 };
 
 // Field 1 is the first, -1 the last and 0 the whole record. One that is not there is Gap::absent.
 void select_fields(std::span<const std::string_view> records, FieldSyntax syntax, int number, std::string_view* fields);
+
+// The size of the tab-separated field that starts `rest`, if its quotes are in order; else 0.
+size_t quoted_field_size(std::string_view rest);
 
 // The text of a CSV field. `room(size)` gives the memory for one that holds doubled quotes.
 template <typename Room>

@@ -23,7 +23,10 @@ inline bool is_json_space(char byte) { return is_blank(byte) || byte == '\r' || 
   if (*at == '0') {
     ++at;
   } else if (!digits()) {
-    return token == "true" || token == "false" || token == "null";
+    // Python, JavaScript, Go and C write numbers that JSON lacks.
+    const std::string_view word = token.substr(token.front() == '-' || token.front() == '+');
+    return token == "true" || token == "false" || token == "null" || word == "NaN" || word == "Infinity" ||
+           word == "Inf" || word == "nan" || word == "inf";
   }
   if (*at == '.' && (++at, !digits())) return false;
   if (to_lower(*at) == 'e' && (at += at[1] == '+' || at[1] == '-' ? 2 : 1, !digits())) return false;

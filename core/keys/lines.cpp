@@ -106,6 +106,18 @@ size_t find_equal(std::string_view text, std::string_view wanted) {
   return std::string_view::npos;
 }
 
+bool find_adjacent_objects(std::string_view text) {
+  const auto blanks = [](const char* block) HWY_ATTR { return bytes_equal(block, ' ') | bytes_equal(block, '\t'); };
+  for (size_t offset = 0; offset + 1 < text.size(); offset += 64) {
+    const char* block = text.data() + offset;
+    const uint64_t closers = bytes_equal(block, '}') & low_bits(text.size() - offset - 1);
+    const uint64_t openers = bytes_equal(block + 1, '{'), spaced = closers & blanks(block + 1);
+    if ((closers & openers) != 0) return true;
+    if (spaced != 0 && (spaced & (bytes_equal(block + 2, '{') | blanks(block + 2))) != 0) return true;
+  }
+  return false;
+}
+
 size_t count_equal(std::string_view text, char byte) {
   size_t count = 0;
   size_t offset = 0;
@@ -124,8 +136,10 @@ HWY_EXPORT(next_csv_ends);
 HWY_EXPORT(fill_lines);
 HWY_EXPORT(find_equal);
 HWY_EXPORT(count_equal);
+HWY_EXPORT(find_adjacent_objects);
 
 size_t RecordEnds::next(std::string_view text, uint32_t* ends) {
+  if (tsv_tabs) return next_in_tsv(text, ends);
   return csv_separator ? HWY_DYNAMIC_DISPATCH(next_csv_ends)(*this, text, ends)
                        : HWY_DYNAMIC_DISPATCH(next_line_ends)(*this, text, ends);
 }
@@ -138,6 +152,8 @@ void list_lines(const char* text, uint32_t start, const uint32_t* ends, size_t c
 size_t find_text(std::string_view text, std::string_view wanted) {
   return HWY_DYNAMIC_DISPATCH(find_equal)(text, wanted);
 }
+
+bool has_adjacent_objects(std::string_view text) { return HWY_DYNAMIC_DISPATCH(find_adjacent_objects)(text); }
 
 size_t count_bytes(std::string_view text, char byte) { return HWY_DYNAMIC_DISPATCH(count_equal)(text, byte); }
 

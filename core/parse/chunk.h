@@ -1,7 +1,6 @@
 // What passes from the code that reads files to the code that reads records.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,32 +11,59 @@
 
 namespace hashcut {
 
-// Where the parts of a RecordFormat stand in the records of one file, or of one section of a W3C log.
+// How one text divides into records, and where the parts of a RecordFormat stand in them.
 struct Layout {
-  FieldSyntax syntax;
-  bool w3c = false;
-  std::vector<int> fields;  // for each part
+  enum class Kind {
+    fields,
+    w3c,  // fields, which each `#Fields:` line lays out anew
+    json_lines,
+    json_values,  // as a JsonCutter gives them: each ends in a line feed that is no line of the text, and a NUL
+  };
 
-  RecordEnds record_ends(char terminator) const {
-    return {terminator, syntax.kind == FieldSyntax::Kind::csv ? std::optional(syntax.separator) : std::nullopt};
+  bool is_json() const { return kind == Kind::json_lines || kind == Kind::json_values; }
+  // A record may hold its terminator, so one cannot tell where it starts without reading those before it.
+  bool has_quotes() const { return kind == Kind::fields && syntax.has_quotes(); }
+
+  RecordEnds record_ends() const {
+    RecordEnds walk{terminator};
+    if (syntax.kind == FieldSyntax::Kind::csv) walk.csv_separator = syntax.separator;
+    if (syntax.kind == FieldSyntax::Kind::tsv) walk.tsv_tabs = columns - 1;
+    return walk;
   }
+
+  uint64_t lines_in(std::string_view text) const {
+    const size_t terminators = count_bytes(text, terminator);
+    return kind == Kind::json_values ? count_bytes(text, '\n') - terminators : terminators;
+  }
+
+  Kind kind = Kind::fields;
+  char terminator = '\n';
+  FieldSyntax syntax;
+  size_t columns = 0;       // of the header; 0 if that is not known
+  std::vector<int> fields;  // for each part
+  size_t key_parts = 0;
+  bool whole_record = false;  // the key was not selected
+  bool counted = false;       // the records are COUNT<TAB>KEY
 };
 
 // A record's place in its file, after decoding.
 struct Place {
-  uint64_t offset = 0;
-  uint64_t line = 0;  // 0: the file is plain, and lines are counted only if a message needs them
+  uint64_t offset = 0;  // from the start of the first member
+  uint64_t line = 0;    // 0: the file is plain, and lines are counted only if a message needs them
+  std::shared_ptr<const std::string> member;  // as ByteStream names it
 };
 
 // Whole records, each with its terminator, in padded memory.
 struct Chunk {
+  Place place_of(size_t offset) const {
+    return {start.offset + offset, start.line == 0 ? 0 : start.line + layout->lines_in(text.substr(0, offset)),
+            start.member};
+  }
+
   std::string_view text;
   Place start;
   std::shared_ptr<const Layout> layout;
-
-  Place place_of(size_t offset, char terminator) const {
-    return {start.offset + offset, start.line == 0 ? 0 : start.line + count_bytes(text.substr(0, offset), terminator)};
-  }
+  std::shared_ptr<const std::string> directive;  // in a W3C log, the `#Fields:` line that is in force at the start
 };
 
 // The scanner puts FILE:LINE in front of the message, and reports the earliest.
@@ -47,11 +73,11 @@ struct RecordError {
 };
 
 inline RecordError unclosed_quote(Place place) {
-  return {place, "a quote in this record never closes; inside a quoted field, write a quote twice"};
+  return {std::move(place), "a quote in this record never closes; inside a quoted field, write a quote twice"};
 }
 
 inline RecordError text_after_quote(Place place) {
-  return {place, "text follows a closing quote; inside a quoted field, write a quote twice"};
+  return {std::move(place), "text follows a closing quote; inside a quoted field, write a quote twice"};
 }
 
 }  // namespace hashcut

@@ -17,7 +17,7 @@ class FieldReader : public PartReader {
       : first_part_(format.is(Selector::Kind::regex) ? format.key_parts : 0), scratch_(scratch) {}
 
   void read(std::span<const std::string_view> records, const Layout& layout, Column* columns) override {
-    if (!layout.w3c) return read(records, layout.syntax, layout, columns, 0);
+    if (layout.kind != Layout::Kind::w3c) return read(records, layout.syntax, layout, columns, 0);
     for (size_t i = 0; i < records.size(); ++i) read(records.subspan(i, 1), w3c_syntax(records[i]), layout, columns, i);
   }
 
@@ -27,9 +27,11 @@ class FieldReader : public PartReader {
     for (size_t part = first_part_; part < layout.fields.size(); ++part) {
       const std::span fields(&columns[part][first_record], records.size());
       select_fields(records, syntax, layout.fields[part], fields.data());
-      if (syntax.kind != FieldSyntax::Kind::csv || layout.fields[part] == 0) continue;
-      for (std::string_view& field : fields)
+      if (!syntax.has_quotes() || layout.fields[part] == 0) continue;
+      for (std::string_view& field : fields) {
+        if (syntax.kind == FieldSyntax::Kind::tsv && quoted_field_size(field) == 0) continue;
         field = unquote_csv(field, [&](size_t size) { return scratch_.take(size); });
+      }
     }
   }
 

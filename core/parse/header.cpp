@@ -4,197 +4,172 @@
 #include <hashcut/base/error.h>
 
 #include <algorithm>
+#include <tuple>
 
-#include "core/base/rows.h"
 #include "core/base/text.h"
 #include "core/keys/parts.h"
+#include "core/parse/json_cutter.h"
 
 namespace hashcut {
 namespace {
 
-constexpr size_t most_columns_shown = 30;
+constexpr size_t none = std::string_view::npos;
+constexpr int most_columns_shown = 30;
 
-std::string normal_name(std::string_view name) {
-  std::string normal(trim_blanks(name));
-  std::ranges::transform(normal, normal.begin(), to_lower);
-  return normal;
+bool any_row(const TableRow& /*row*/) { return true; }
+
+Error missing_column(const TableRow& header, const std::string& name) {
+  std::string names;
+  header.for_each_cell([&](int number, std::string_view cell) {
+    if (number <= most_columns_shown) names += (number > 1 ? ", " : "") + excerpt(cell);
+    if (number == most_columns_shown + 1) names += " and more";
+  });
+  return Error(fmt::format("there is no column {}; the columns are {}", excerpt(name), names));
 }
 
-std::string_view without_cr(std::string_view line) { return line.substr(0, line.size() - line.ends_with('\r')); }
-
-// A record that may be the header, as one syntax reads it.
-struct Row {
-  std::string_view text;
-  FieldSyntax syntax;
-  size_t end = 0;
-
-  template <typename Visit>
-  void for_each_cell(Visit visit) const {
-    std::string room;
-    for (int number = 1;; ++number) {
-      std::string_view field;
-      select_fields({&text, 1}, syntax, number, &field);
-      if (is_gap(field, Gap::absent)) return;
-      visit(number, trim_blanks(unquote_csv(trim_blanks(field), [&](size_t size) {
-              room.resize(size);
-              return room.data();
-            })));
+Layout layout_by_names(const TableRow& header, const RecordFormat& format) {
+  Layout layout = layout_by_numbers(format, header.syntax);
+  layout.columns = header.cells();
+  for (size_t i = 0; i < format.parts.size(); ++i) {
+    const RecordFormat::Part& part = format.parts[i];
+    if (!part.is_named()) continue;
+    const std::vector<int> columns = header.columns_named(part.name);
+    if (columns.empty()) throw missing_column(header, part.name);
+    if (columns.size() > 1) {
+      throw Error(fmt::format("columns {} and {} are both named {}; pick one by number, with -f, -q, -d and --header",
+                              columns[0], columns[1], excerpt(part.name)));
     }
-  }
-
-  size_t filled_cells() const {
-    size_t filled = 0;
-    for_each_cell([&](int /*number*/, std::string_view cell) { filled += !cell.empty(); });
-    return filled;
-  }
-
-  // 0 if there is none.
-  int column_named(std::string_view name) const {
-    const std::string wanted = normal_name(name);
-    int found = 0;
-    for_each_cell([&](int number, std::string_view cell) {
-      if (found == 0 && cell.size() == wanted.size() && normal_name(cell) == wanted) found = number;
-    });
-    return found;
-  }
-
-  // Of columns whose names differ only in case, the one that is spelled as asked.
-  int only_column_named(std::string_view name) const {
-    std::vector<int> alike, exact;
-    for_each_cell([&](int number, std::string_view cell) {
-      if (normal_name(cell) == normal_name(name)) alike.push_back(number);
-      if (cell == trim_blanks(name)) exact.push_back(number);
-    });
-    if (alike.size() == 1 || exact.size() == 1) return alike.size() == 1 ? alike[0] : exact[0];
-    throw Error(fmt::format("columns {} and {} are both named {}; pick one by number, with -f, -q, -d and --header",
-                            alike[0], alike[1], excerpt(name)));
-  }
-
-  const RecordFormat::Part* missing_part(const RecordFormat& format) const {
-    const auto missing = std::ranges::find_if(format.parts, [&](const RecordFormat::Part& part) {
-      return !part.field && !part.name.empty() && column_named(part.name) == 0;
-    });
-    return missing == format.parts.end() ? nullptr : &*missing;
-  }
-};
-
-Layout layout_by(const Row& header, const RecordFormat& format) {
-  if (const auto* missing = format.named_columns ? header.missing_part(format) : nullptr) {
-    std::string names;
-    header.for_each_cell([&](int number, std::string_view cell) {
-      if (static_cast<size_t>(number) <= most_columns_shown) names += (number > 1 ? ", " : "") + excerpt(cell);
-      if (static_cast<size_t>(number) == most_columns_shown + 1) names += " and more";
-    });
-    throw Error(fmt::format("there is no column {}; the columns are {}", excerpt(missing->name), names));
-  }
-  Layout layout{header.syntax};
-  for (const RecordFormat::Part& part : format.parts) {
-    layout.fields.push_back(part.field || part.name.empty() || !format.named_columns
-                                ? part.field.value_or(0)
-                                : header.only_column_named(part.name));
+    layout.fields[i] = columns[0];
   }
   return layout;
 }
 
-// The first record that is not empty and that `accepts` takes. Throws a RecordError at one whose quotes are wrong.
-template <typename Accepts>
-std::optional<Row> first_row(std::string_view head, bool complete, FieldSyntax syntax, char terminator,
-                             Accepts accepts) {
-  const Chunk chunk{head, {0, 1}};
-  RecordEnds walk = Layout{syntax}.record_ends(terminator);
-  uint32_t ends[batch_capacity];
-  for (size_t start = 0; start < head.size();) {
-    size_t count = walk.next(head, ends);
-    if (count == 0 && (!complete || head.size() >= header_limit)) break;
-    if (count == 0 && walk.quotes.inside != 0) throw unclosed_quote(chunk.place_of(start, terminator));
-    if (count == 0) ends[count++] = static_cast<uint32_t>(head.size());
-    for (const size_t end : std::span(ends, count)) {
-      if (walk.text_after_quote && *walk.text_after_quote < end)
-        throw text_after_quote(chunk.place_of(start, terminator));
-      const Row row{without_cr(head.substr(start, end - start)), syntax, std::min(end + 1, head.size())};
-      if (!row.text.empty() && accepts(row)) return row;
-      start = end + 1;
-    }
+std::optional<bool> is_w3c_log(Head head) {
+  std::string_view rest = head.text;
+  while (rest.starts_with('#') || rest.starts_with('\r') || rest.starts_with('\n')) {
+    if (rest.starts_with(w3c_directive)) return true;
+    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
   }
-  return std::nullopt;
+  return rest.empty() && !head.is_all_there_is() ? std::nullopt : std::optional(false);
+}
+
+std::optional<Header> find_table_header(Head head, const RecordFormat& format) {
+  const std::optional<char>& delimiter = format.records.delimiter;
+  const auto row = format.named_columns
+                       ? find_named_row(head, format, delimiter ? std::string_view(&*delimiter, 1) : usual_separators)
+                       : first_row(head, format.given_syntax(), format.terminator, any_row);
+  if (row) return header_by(*row, format);
+  if (!head.is_all_there_is()) return std::nullopt;
+  if (head.is_whole_text && head.text.find_first_not_of(std::string_view("\r\n\0", 3)) == none) {
+    return Header{layout_by_numbers(format, format.given_syntax()), head.text.size()};
+  }
+  throw Error(fmt::format("no header ends within the first {}", format_size(header_limit)));
+}
+
+}  // namespace
+
+// Old spreadsheets end their rows so, and still put line feeds in quoted cells.
+std::optional<bool> has_bare_cr_line_ends(Head head) {
+  const std::string_view text = head.text;
+  const size_t first_cr = text.find('\r'), first_feed = text.find('\n');
+  if (first_feed != none && (first_cr == none || first_feed <= first_cr + 1)) return false;
+  bool quoted = false;
+  for (size_t at = 0; first_feed != none && at < text.size(); ++at) {
+    quoted ^= text[at] == '"';
+    if (text[at] == '\n' && !quoted) return false;
+  }
+  if (!head.is_all_there_is()) return std::nullopt;
+  return without_cr(text).find('\r') != none && (first_feed == none || !quoted || !head.is_whole_text);
+}
+
+Layout layout_by_numbers(const RecordFormat& format, FieldSyntax syntax) {
+  Layout layout{.terminator = format.terminator,
+                .syntax = syntax,
+                .key_parts = format.key_parts,
+                .whole_record = format.is(Selector::Kind::record),
+                .counted = format.records.counted};
+  for (const RecordFormat::Part& part : format.parts) layout.fields.push_back(part.field.value_or(0));
+  return layout;
 }
 
 // Of the separators that give the header every name, the one that finds it earliest and then has most cells wins.
-std::optional<Row> find_named_header(std::string_view head, bool complete, const RecordFormat& format) {
-  const auto& delimiter = format.records.delimiter;
-  const auto rank = [&](const Row& row) {
+std::optional<TableRow> find_named_row(Head head, const RecordFormat& format, std::string_view separators) {
+  const auto rank = [&](const TableRow& row) {
     return std::tuple(row.missing_part(format) != nullptr, row.end, SIZE_MAX - row.filled_cells());
   };
-  const auto is_header = [&](const Row& row) { return row.filled_cells() > 1 || !row.missing_part(format); };
-  std::optional<Row> best;
-  std::optional<RecordError> misquoted;
+  const auto is_header = [&](const TableRow& row) { return row.filled_cells() > 1 || !row.missing_part(format); };
   // The terminator comes first and stands for no separator: in a file of one column, a comma is text.
-  for (const char separator :
-       delimiter ? std::string(1, *delimiter) : std::string{format.terminator, ',', ';', '\t', '|'}) {
+  const std::string tried = std::string(separators.size() > 1 ? 1 : 0, format.terminator).append(separators);
+  std::optional<TableRow> best;
+  std::optional<RecordError> misquoted;
+  for (const char separator : tried) {
     try {
-      const auto row = first_row(head, complete, {FieldSyntax::Kind::csv, separator}, format.terminator, is_header);
+      const auto row = first_row(head, format.table_syntax(separator), format.terminator, is_header);
       if (row && (!best || rank(*row) < rank(*best))) best = row;
     } catch (const RecordError& error) {
       // Under a wrong separator, right quotes look wrong too.
       if (!misquoted || separator == ',') misquoted = error;
     }
   }
-  if (best && (complete || !best->missing_part(format))) return best;
-  if (!complete) return std::nullopt;
+  if (best && (head.is_all_there_is() || !best->missing_part(format))) return best;
+  if (!head.is_all_there_is()) return std::nullopt;
   if (misquoted) throw RecordError(*misquoted);
   // Only titles: the first is shown as the one column that there is.
-  return first_row(head, complete, {FieldSyntax::Kind::csv, delimiter.value_or(format.terminator)}, format.terminator,
-                   [](const Row&) { return true; });
+  return first_row(head, format.table_syntax(tried[0]), format.terminator, any_row);
 }
 
-FieldSyntax given_syntax(const RecordFormat& format) {
-  using Kind = FieldSyntax::Kind;
-  const RecordOptions& records = format.records;
-  if (records.delimiter) return {format.csv ? Kind::csv : Kind::separated, *records.delimiter};
-  return {records.quoted ? Kind::bracketed : Kind::blanks};
-}
-
-}  // namespace
-
-std::optional<bool> has_bare_cr_line_ends(std::string_view head, bool complete) {
-  if (head.find('\n') != std::string_view::npos) return false;
-  return complete ? std::optional(without_cr(head).find('\r') != std::string_view::npos) : std::nullopt;
-}
-
-std::optional<bool> is_w3c_log(std::string_view head, bool complete) {
-  while (head.starts_with('#') || head.starts_with('\r') || head.starts_with('\n')) {
-    if (head.starts_with(w3c_directive)) return true;
-    head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
-  }
-  return head.empty() && !complete ? std::nullopt : std::optional(false);
-}
-
-std::optional<Header> find_header(std::string_view head, bool complete, const RecordFormat& format) {
-  const FieldSyntax syntax = given_syntax(format);
-  if (!format.named_columns && !format.records.header) return Header{layout_by({{}, syntax}, format)};
-  const auto row = format.named_columns
-                       ? find_named_header(head, complete, format)
-                       : first_row(head, complete, syntax, format.terminator, [](const Row&) { return true; });
-  if (!row && !complete) return std::nullopt;
-  if (!row && head.find_first_not_of(std::string_view("\r\n\0", 3)) == std::string_view::npos &&
-      head.size() < header_limit) {
-    return Header{{syntax, false, std::vector<int>(format.parts.size())}, head.size()};
-  }
-  if (!row) throw Error(fmt::format("no header ends within the first {}", format_size(header_limit)));
-  Header header{layout_by(*row, format), row->end};
+Header header_by(const TableRow& row, const RecordFormat& format) {
+  Header header{format.named_columns ? layout_by_names(row, format) : layout_by_numbers(format, row.syntax), row.end};
   if (!format.csv) return header;
-  header.columns = row->syntax.separator;
-  row->for_each_cell([&](int /*number*/, std::string_view cell) { header.columns += normal_name(cell) + '\n'; });
+  header.columns = row.syntax.separator;
+  row.for_each_cell([&](int /*number*/, std::string_view cell) { header.columns += normal_name(cell) + '\n'; });
   return header;
 }
 
-Layout w3c_layout(std::string_view text, const RecordFormat& format) {
-  if (text.empty()) return {{}, true, std::vector<int>(format.parts.size())};
-  const Row row{without_cr(text.substr(0, text.find('\n')).substr(w3c_directive.size())), {}};
-  Layout layout = layout_by(row, format);
-  layout.w3c = true;
-  if (format.is(Selector::Kind::record) && format.keys.type == KeyType::address) {
-    layout.fields[0] = row.column_named("c-ip");
+std::optional<Header> find_json_header(Head head, const RecordFormat& format, bool in_haste) {
+  Header header{layout_by_numbers(format, {})};
+  header.layout.kind = Layout::Kind::json_lines;
+  if (format.records.header) {
+    const auto row = first_row(head, {}, format.terminator, any_row);
+    if (!row && !head.is_all_there_is()) return std::nullopt;
+    header.size = row ? row->end : 0;
+  }
+  const std::string_view body = head.text.substr(header.size);
+  if (format.terminator != '\n' || format.records.counted) return header;
+  if (format.records.json_records.empty()) {
+    const bool has_line = body.find('\n', body.find_first_of("{[")) != none;
+    if (!head.is_all_there_is() && !(in_haste && has_line)) return std::nullopt;
+    const auto starts_with_index = [](const RecordFormat::Part& part) {
+      return part.name.find_first_not_of("0123456789") == part.name.find('.');
+    };
+    if (!needs_json_cutter(body, head.is_whole_text, std::ranges::all_of(format.parts, starts_with_index)))
+      return header;
+  }
+  header.layout.kind = Layout::Kind::json_values;
+  header.layout.terminator = '\0';
+  return header;
+}
+
+std::optional<Header> find_header(Head head, const RecordFormat& format, bool in_haste) {
+  if (format.is(Selector::Kind::json) && !format.list) return find_json_header(head, format, in_haste);
+  if (format.looks_inside_records() && format.terminator == '\n') {
+    const std::optional<bool> w3c = is_w3c_log(head);
+    if (!w3c) return std::nullopt;
+    if (*w3c) return Header{w3c_layout({}, format)};
+  }
+  if (format.list) return head.is_all_there_is() ? std::optional(find_list_header(head, format)) : std::nullopt;
+  if (format.named_columns || format.records.header) return find_table_header(head, format);
+  return Header{layout_by_numbers(format, format.given_syntax())};
+}
+
+Layout w3c_layout(std::string_view line, const RecordFormat& format) {
+  const TableRow row{line.substr(std::min(line.size(), w3c_directive.size()))};
+  Layout layout = line.empty() ? layout_by_numbers(format, {}) : layout_by_names(row, format);
+  layout.kind = Layout::Kind::w3c;
+  if (format.is(Selector::Kind::record) && format.keys.type == KeyType::address && !line.empty()) {
+    const std::vector<int> clients = row.columns_named("c-ip");
+    layout.whole_record = clients.empty();
+    if (!clients.empty()) layout.fields[0] = clients[0];
   }
   return layout;
 }

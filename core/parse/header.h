@@ -1,32 +1,33 @@
-// Finding the columns of a file from its first records.
+// Finding the layout of a text from its first records.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "core/parse/chunk.h"
-#include "core/parse/record_format.h"
+#include "core/parse/table_row.h"
 
 namespace hashcut {
 
-// A header, with any title rows, lies within this many bytes.
-inline constexpr size_t header_limit = 128 * 1024;
 inline constexpr std::string_view w3c_directive = "#Fields:";
 
 struct Header {
   Layout layout;
   size_t size = 0;      // with the title rows and the line ending
-  std::string columns;  // the names in a form that is equal for equal headers; empty unless the file is CSV
+  std::string columns;  // the names in a form that is equal for equal headers; empty unless the text is CSV
 };
 
-// `head` is the start of a file, in padded memory, and `complete` says that no more of it can be had. These give
-// nothing if they need more, and throw an Error that lacks the file's name, or a RecordError within `head`.
-std::optional<bool> has_bare_cr_line_ends(std::string_view head, bool complete);
-std::optional<bool> is_w3c_log(std::string_view head, bool complete);
-std::optional<Header> find_header(std::string_view head, bool complete, const RecordFormat& format);
+// These give nothing if they need more of the text, and throw an Error that lacks the file's name, or a RecordError
+// within `head`. With `in_haste`, a first line is enough to judge JSON by.
+std::optional<bool> has_bare_cr_line_ends(Head head);
+std::optional<Header> find_header(Head head, const RecordFormat& format, bool in_haste);
 
-// `text` starts with a `#Fields:` line, or is empty for what comes before the first.
-Layout w3c_layout(std::string_view text, const RecordFormat& format);
+// For the records after a `#Fields:` line; `line` is empty for those before the first.
+Layout w3c_layout(std::string_view line, const RecordFormat& format);
+
+// The steps of find_header, of which the LIST of `filter` makes its own choice.
+Layout layout_by_numbers(const RecordFormat& format, FieldSyntax syntax);
+std::optional<Header> find_json_header(Head head, const RecordFormat& format, bool in_haste);
+std::optional<TableRow> find_named_row(Head head, const RecordFormat& format, std::string_view separators);
+Header header_by(const TableRow& row, const RecordFormat& format);
+Header find_list_header(Head head, const RecordFormat& format);
+
+inline constexpr std::string_view usual_separators = ",;\t|";
 
 }  // namespace hashcut

@@ -7,7 +7,9 @@
 #include <charconv>
 #include <utility>
 
+#include "core/base/text.h"
 #include "core/keys/json_token.h"
+#include "core/parse/json_cutter.h"
 #include "core/parse/json_shape.h"
 #include "core/parse/part_reader.h"
 
@@ -23,18 +25,29 @@ constexpr size_t batches_to_pass = 64;  // once there have been too many shapes
 constexpr ptrdiff_t most_credit = batch_size;
 static_assert(simdjson::SIMDJSON_PADDING <= key_padding);
 
+std::string_view without_prefix(std::string_view line) {
+  if (line.starts_with('{')) [[likely]]
+    return line;
+  const size_t start = json_start(line);
+  return start == std::string_view::npos ? line : line.substr(start);
+}
+
 class JsonReader : public PartReader {
  public:
-  JsonReader(const RecordFormat& format, const Plan& plan, Scratch& scratch) : plan_(plan), scratch_(scratch) {
+  JsonReader(const RecordFormat& format, const Plan& plan, Scratch& scratch, std::span<PartSearch> searches)
+      : plan_(plan), scratch_(scratch), searches_(searches) {
     for (const RecordFormat::Part& part : format.parts) paths_.push_back({part.name, paths_.size()});
     std::ranges::sort(paths_, {}, &Path::name);
   }
 
-  void read(std::span<const std::string_view> records, const Layout& /*layout*/, Column* columns) override {
+  void read(std::span<const std::string_view> lines, const Layout& /*layout*/, Column* columns) override {
+    const std::span records(records_.data(), lines.size());
     columns_ = columns;
     const bool uses_shapes = batches_to_pass_ == 0;
+    is_searching_ = !std::ranges::all_of(searches_, &PartSearch::found);
     backlog_.clear();
-    for (size_t i = 0; i < records.size(); ++i) {
+    for (size_t i = 0; i < lines.size(); ++i) {
+      records_[i] = without_prefix(lines[i]);
       if (records[i].size() > plan_.chunk / 2) {
         read_long_record(i, records[i]);
       } else if (uses_shapes) {
@@ -72,7 +85,7 @@ class JsonReader : public PartReader {
   }
 
   void read_long_record(size_t record, std::string_view text) {
-    if (text.size() > plan_.json_limit) throw TooLong{record, 0, "the JSON record", &Plan::json_limit, text.size()};
+    if (text.size() > plan_.json_limit) throw TooLong{"the JSON record", &Plan::json_limit, text.size(), record};
     scratch_.claim_workspace();
     json::parser parser;
     read_record(parser, record, text);
@@ -82,7 +95,9 @@ class JsonReader : public PartReader {
   bool read_record(json::parser& parser, size_t record, std::string_view text) {
     record_ = record;
     fill(record, Gap::absent);
-    if (parse(parser, text)) return true;
+    if (simdjson::error_code fault{};
+        parse(parser, text, fault) || (fault == simdjson::UTF8_ERROR && parse_mended(parser, text)))
+      return true;
     fill(record, Gap::broken);
     return false;
   }
@@ -97,7 +112,7 @@ class JsonReader : public PartReader {
       shape_.picks.clear();
       notes_shape_ = backlog_.partings <= most_partings * records.size();
       const bool sound = read_record(parser_, record, records[record]);
-      if (std::exchange(notes_shape_, false) && sound) backlog_.read_alike(shape_, records.data());
+      if (std::exchange(notes_shape_, false) && sound) backlog_.read_alike(shape_);
     }
     return parsed;
   }
@@ -105,6 +120,7 @@ class JsonReader : public PartReader {
   [[gnu::always_inline]] std::string_view take_token(json::value& value) {
     std::string_view token = value.raw_json_token();
     while (token.size() > 1 && is_json_space(token.back())) token.remove_suffix(1);
+    token = {token.data() - parsed_ + written_, token.size()};
     if (notes_shape_) note_value(token);
     return token;
   }
@@ -114,18 +130,38 @@ class JsonReader : public PartReader {
     notes_shape_ = shape_.values.size() < most_values;
   }
 
-  bool parse(json::parser& parser, std::string_view text) {
+  // simdjson takes only UTF-8, so it gets a copy in which other bytes are ASCII. The values come from the original.
+  bool parse_mended(json::parser& parser, std::string_view text) {
+    std::string copy = std::string(text).append(key_padding, ' ');
+    for (size_t at = 0; at < text.size();) {
+      const size_t length = utf8_length(text.substr(at));
+      if (length == 0) copy[at] = '\x7f';
+      at += std::max<size_t>(length, 1);
+    }
+    simdjson::error_code fault{};
+    return parse(parser, {copy.data(), text.size()}, fault, text.data());
+  }
+
+  bool parse(json::parser& parser, std::string_view text, simdjson::error_code& fault, const char* original = nullptr) {
+    parsed_ = text.data();
+    written_ = original != nullptr ? original : parsed_;
     json::document document;
     json::value root;
-    if (parser.iterate(text.data(), text.size(), text.size() + key_padding).get(document) != 0) return false;
+    fault = parser.iterate(text.data(), text.size(), text.size() + key_padding).get(document);
+    if (fault != 0) return false;
     if (document.get_value().get(root) != 0 || !walk(root, {paths_, 0}, {}, 0)) return false;
     return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
   }
 
+  // What simdjson has no type for may still be a number, such as NaN.
+  [[gnu::always_inline]] static json::json_type type_of(json::value& value) {
+    json::json_type type{};
+    return value.type().get(type) == 0 ? type : json::json_type::number;
+  }
+
   // Walks a value that no path leads to or through.
   [[gnu::always_inline]] bool is_sound(json::value value, size_t depth) {
-    json::json_type type{};
-    if (value.type().get(type) != 0) return false;
+    const json::json_type type = type_of(value);
     if (type == json::json_type::object || type == json::json_type::array)
       return children_are_sound(value, type, depth + 1);
     if (type != json::json_type::string) return is_json_literal(take_token(value));
@@ -171,15 +207,16 @@ class JsonReader : public PartReader {
 
   // `ending` are the paths that name this very value.
   bool walk(json::value value, Wanted wanted, std::span<const Path> ending, size_t depth) {
-    json::json_type type{};
-    if (value.type().get(type) != 0) return false;
+    const json::json_type type = type_of(value);
     if (type == json::json_type::object || type == json::json_type::array) {
       return for_each_child(value, type, depth + 1, [&](json::value child, char initial, auto read_name) {
         const auto starts_so = [&](const Path& path) { return path.name[wanted.done] == initial; };
-        if (initial != '\\' && initial != '"' && std::ranges::none_of(wanted.paths, starts_so))
+        if (initial != '\\' && initial != '"' && !is_searching_ && std::ranges::none_of(wanted.paths, starts_so))
           return is_sound(child, depth + 1);
         std::string_view name;
-        return read_name(name) && walk_child(child, name, wanted, depth + 1);
+        if (!read_name(name)) return is_sound(child, depth + 1);
+        if (is_searching_) offer_name(name, wanted);
+        return walk_child(child, name, wanted, depth + 1);
       });
     }
     if (ending.empty()) return is_sound(value, depth);
@@ -197,7 +234,7 @@ class JsonReader : public PartReader {
     text = json_token_text(token);
     if (type != json::json_type::string) return is_json_literal(token);
     if (text.find('\\') == std::string_view::npos) return value.get_raw_json_string().error() == 0;
-    if (value.get_string().get(text) != 0) return false;
+    if ((parsed_ != written_ && !simdjson::validate_utf8(text)) || value.get_string().get(text) != 0) return false;
     // The parser's own copy lasts only until the next record.
     char* copy = scratch_.take(text.size());
     text = {copy, text.copy(copy, text.size())};
@@ -218,6 +255,17 @@ class JsonReader : public PartReader {
     return ending.empty() && below.paths.empty() ? is_sound(value, depth) : walk(value, below, ending, depth);
   }
 
+  // The name may be what was meant by the rest of a path, or by its next step.
+  [[gnu::noinline]] void offer_name(std::string_view name, Wanted wanted) {
+    for (const Path& path : wanted.paths) {
+      const std::string_view rest = std::string_view(path.name).substr(wanted.done);
+      for (const std::string_view typed : {rest, rest.substr(0, rest.find('.'))}) {
+        const auto slips = searches_[path.part].found || typed == name ? std::nullopt : slips_between(typed, name);
+        if (slips) searches_[path.part].offer(*slips, std::string(path.name).replace(wanted.done, typed.size(), name));
+      }
+    }
+  }
+
   // Few names have an escape, and the rest need no copy.
   static bool read_name(json::field& field, std::string_view& name) {
     const char* const begin = field.key().raw();
@@ -229,7 +277,12 @@ class JsonReader : public PartReader {
 
   const Plan& plan_;
   Scratch& scratch_;
+  const std::span<PartSearch> searches_;
+  bool is_searching_ = false;
   std::vector<Path> paths_;
+  Column records_;
+  const char* parsed_ = nullptr;   // the text that the parser has
+  const char* written_ = nullptr;  // the record that it stands for
   json::parser parser_;
   JsonBacklog backlog_;
   JsonShape shape_;
@@ -242,8 +295,9 @@ class JsonReader : public PartReader {
 
 }  // namespace
 
-std::unique_ptr<PartReader> make_json_reader(const RecordFormat& format, const Plan& plan, Scratch& scratch) {
-  return std::make_unique<JsonReader>(format, plan, scratch);
+std::unique_ptr<PartReader> make_json_reader(const RecordFormat& format, const Plan& plan, Scratch& scratch,
+                                             std::span<PartSearch> searches) {
+  return std::make_unique<JsonReader>(format, plan, scratch, searches);
 }
 
 }  // namespace hashcut

@@ -1,8 +1,6 @@
 // All records take each step together, so none waits for its own last load and the branches repeat.
 #include "core/parse/json_shape.h"
 
-#include <simdjson.h>
-
 #include <algorithm>
 #include <bit>
 #include <span>
@@ -37,8 +35,6 @@ HWY_INLINE bool skip_string(JsonRest& rest, bool allows_escapes) {
     const uint64_t stops = bytes_where(rest.at, [](auto tag, auto bytes) HWY_ATTR {
       return hn::Or(hn::Or(bytes == hn::Set(tag, '"'), bytes == hn::Set(tag, '\\')), bytes < hn::Set(tag, ' '));
     });
-    const uint64_t high = bytes_where(rest.at, [](auto tag, auto bytes) HWY_ATTR { return bytes > hn::Set(tag, 127); });
-    rest.is_ascii &= (high & (stops - 1) & ~stops) == 0;
     rest.at += std::countr_zero(stops);
     if (stops == 0) continue;
     const char stop = *rest.at++;
@@ -54,7 +50,7 @@ HWY_INLINE bool skip_literal(JsonRest& rest, char follower) {
   return rest.at < rest.end && !token.empty() && is_json_literal(token);
 }
 
-[[gnu::flatten]] void read_group(JsonBacklog& backlog, const JsonShape& shape, const std::string_view* whole_texts) {
+[[gnu::flatten]] void read_group(JsonBacklog& backlog, const JsonShape& shape) {
   const JsonBacklog::Group group = backlog.groups[--backlog.groups_size];
   JsonRest rests[batch_capacity];
   size_t alike = std::exchange(backlog.size, group.first) - group.first;
@@ -101,10 +97,8 @@ HWY_INLINE bool skip_literal(JsonRest& rest, char follower) {
     }
   }
   const std::string_view ending = text_before(shape.values.size());
-  sift(shape.values.size(), [&](JsonRest& rest, size_t /*place*/) HWY_ATTR {
-    return skip_text(rest, ending) && rest.at == rest.end &&
-           (rest.is_ascii || simdjson::validate_utf8(whole_texts[rest.index]));
-  });
+  sift(shape.values.size(),
+       [&](JsonRest& rest, size_t /*place*/) HWY_ATTR { return skip_text(rest, ending) && rest.at == rest.end; });
 }
 
 }  // namespace hashcut::HWY_NAMESPACE
@@ -117,7 +111,7 @@ HWY_EXPORT(read_group);
 
 void JsonBacklog::add(size_t index, std::string_view text) {
   if (size == 0) groups[groups_size++] = {0, 0};
-  records[size++] = {text.data(), text.data() + text.size(), static_cast<uint16_t>(index), true};
+  records[size++] = {text.data(), text.data() + text.size(), static_cast<uint16_t>(index)};
 }
 
 size_t JsonBacklog::take() {
@@ -125,9 +119,7 @@ size_t JsonBacklog::take() {
   return records[--size].index;
 }
 
-void JsonBacklog::read_alike(const JsonShape& shape, const std::string_view* texts) {
-  HWY_DYNAMIC_DISPATCH(read_group)(*this, shape, texts);
-}
+void JsonBacklog::read_alike(const JsonShape& shape) { HWY_DYNAMIC_DISPATCH(read_group)(*this, shape); }
 
 }  // namespace hashcut
 #endif

@@ -32,7 +32,6 @@ struct JsonBacklog {
     const char* at;  // after the values that have been checked
     const char* end;
     uint16_t index;
-    bool is_ascii;
   };
   struct Group {
     size_t first;  // its records go up to the first of the next
@@ -47,7 +46,7 @@ struct JsonBacklog {
   size_t take();
   // With the shape of the record that was taken last, reads those of its group that have it. A picked string with an
   // escape is left to the parser.
-  void read_alike(const JsonShape& shape, const std::string_view* texts);
+  void read_alike(const JsonShape& shape);
 
   Record records[batch_capacity];
   Group groups[batch_capacity];

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <span>
+#include <tuple>
 
 #include "core/base/rows.h"
 #include "core/parse/chunk.h"
@@ -15,18 +16,32 @@ namespace hashcut {
 // One part of each record of a batch; see keys/parts.h for those that are missing.
 using Column = std::array<std::string_view, batch_capacity>;
 
+// Whether any record has had a part, and until then, the name that comes nearest to it.
+struct PartSearch {
+  void offer(size_t slips, std::string name) {
+    if (nearest.empty() || std::tie(slips, name) < std::tie(nearest_slips, nearest)) {
+      nearest_slips = slips;
+      nearest = std::move(name);
+    }
+  }
+
+  bool found = false;
+  std::string nearest;
+  size_t nearest_slips = 0;
+};
+
 // One worker's.
 class PartReader {
  public:
   virtual ~PartReader() = default;
-
   // Fills the columns, of which there is one for each of RecordFormat::parts, that this reader is responsible for.
   virtual void read(std::span<const std::string_view> records, const Layout& layout, Column* columns) = 0;
 };
 
 // Fields and columns: every part but the groups of a regular expression.
 std::unique_ptr<PartReader> make_field_reader(const RecordFormat& format, Scratch& scratch);
-std::unique_ptr<PartReader> make_json_reader(const RecordFormat& format, const Plan& plan, Scratch& scratch);
+std::unique_ptr<PartReader> make_json_reader(const RecordFormat& format, const Plan& plan, Scratch& scratch,
+                                             std::span<PartSearch> searches);
 std::unique_ptr<PartReader> make_regex_reader(const RecordFormat& format, const Plan& plan);
 
 }  // namespace hashcut

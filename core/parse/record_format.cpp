@@ -59,6 +59,9 @@ void check(const RecordFormat& format) {
                 (!format.is(Selector::Kind::record) || format.parts.size() > 1 || format.pattern_count() > 0 ||
                  records.header || records.counted || !records.encoding.empty()),
             "--binary input has no lines, so it takes no selector, condition, weight, header or encoding");
+  refuse_if(
+      !records.json_records.empty() && (!format.is(Selector::Kind::json) || records.counted || records.nul_terminated),
+      "--records says where JSON records lie, so it needs -j, and goes with neither --counted nor -z");
   refuse_if(records.slice && (records.slice->index < 1 || records.slice->index > records.slice->count),
             "--slice I/N needs I from 1 to N");
   if (format.match) Pattern::groups_in(*format.match);
@@ -88,16 +91,53 @@ RecordFormat::RecordFormat(const Operand& operand, RecordOptions record_options,
       terminator(records.nul_terminated ? '\0' : '\n'),
       parts(key_parts_of(selector)),
       key_parts(parts.size()) {
+  if (operand.delimiter) records.delimiter = operand.delimiter;
+  records.encoding = operand.encoding.value_or(records.encoding);
+  records.json_records = operand.json_records.value_or(records.json_records);
   const auto add_part = [&](const std::string& name) {
     refuse_if(name.empty(), "--where and --weight need a field number, a column name or a JSON path");
     parts.push_back({name, is(Selector::Kind::json) ? std::nullopt : field_number(name)});
   };
   for (const Condition& condition : records.where) add_part(condition.part);
   if (records.weight) add_part(*records.weight);
-  named_columns = !is(Selector::Kind::json) &&
-                  std::ranges::any_of(parts, [](const Part& part) { return !part.field && !part.name.empty(); });
+  named_columns = !is(Selector::Kind::json) && std::ranges::any_of(parts, &Part::is_named);
   csv = named_columns || (records.quoted && records.delimiter && !is(Selector::Kind::json));
   check(*this);
+}
+
+RecordFormat list_format(const RecordFormat& input, const std::optional<std::string>& list_key) {
+  using Kind = Selector::Kind;
+  Operand operand;
+  if (list_key && list_key != "0") {
+    operand.selector = {field_number(*list_key) ? Kind::fields : Kind::columns, {*list_key}};
+  } else if (!list_key && (input.is(Kind::columns) || input.is(Kind::json))) {
+    operand.selector = input.selector;
+  }
+  const RecordOptions& records = input.records;
+  const bool is_strict = input.keys.type == KeyType::address && records.invalid != Invalid::skip;
+  RecordFormat format(operand,
+                      {.raw = records.raw,
+                       .nul_terminated = records.nul_terminated,
+                       .encoding = records.encoding,
+                       .invalid = is_strict ? Invalid::fail : records.invalid},
+                      input.keys);
+  format.records.quoted = records.quoted;
+  const bool selects =
+      !input.is(Kind::record) && std::ranges::none_of(input.parts.begin(), input.parts.begin() + input.key_parts,
+                                                      [](const auto& part) { return part.field == 0; });
+  format.list = {list_key.has_value(), input.selector.kind, selects ? input.key_parts : 0, input.given_syntax()};
+  return format;
+}
+
+FieldSyntax RecordFormat::given_syntax() const {
+  using Kind = FieldSyntax::Kind;
+  if (records.delimiter)
+    return csv ? table_syntax(*records.delimiter) : FieldSyntax{Kind::separated, *records.delimiter};
+  return {records.quoted ? Kind::bracketed : Kind::blanks};
+}
+
+FieldSyntax RecordFormat::table_syntax(char separator) const {
+  return {separator == '\t' && !records.quoted ? FieldSyntax::Kind::tsv : FieldSyntax::Kind::csv, separator};
 }
 
 size_t RecordFormat::binary_width() const {

@@ -2,13 +2,6 @@
 
 namespace hashcut {
 
-Scratch::Scratch(const Plan& plan, Oversize& oversize)
-    : plan_(plan), oversize_(oversize), claim_(oversize.mutex, std::defer_lock), own_(plan.chunk) {}
-
-void Scratch::end_chunk() {
-  if (claim_) claim_.unlock();
-}
-
 void Scratch::clear() {
   next_ = own_.data();
   room_ = own_.size();
@@ -16,24 +9,28 @@ void Scratch::clear() {
 }
 
 void Scratch::claim_workspace() {
-  if (claim_) return;
-  // Otherwise this worker might hold the workspace while it waits to print after one that needs it.
-  if (turn_ != nullptr) turn_->wait();
-  claim_.lock();
+  if (has_workspace_) return;
+  if (!may_claim) throw NotYet{};
+  workspace_.free.acquire();
+  has_workspace_ = true;
+}
+
+void Scratch::release_workspace() {
+  if (std::exchange(has_workspace_, false)) workspace_.free.release();
 }
 
 char* Scratch::long_record() {
   claim_workspace();
-  if (oversize_.record.size() == 0) oversize_.record = Buffer(plan_.record_limit + 2 * plan_.chunk);
-  return oversize_.record.data();
+  if (workspace_.record.size() == 0) workspace_.record = Buffer(plan_.record_limit + 2 * plan_.chunk);
+  return workspace_.record.data();
 }
 
 void Scratch::overflow(size_t size) {
   const size_t capacity = 2 * plan_.record_limit;
-  if (overflowed_ || size > capacity) throw TooLong{0, 0, "the key", &Plan::record_limit, 2 * plan_.record_limit};
+  if (overflowed_ || size > capacity) throw TooLong{"the key", &Plan::record_limit, 2 * plan_.record_limit};
   claim_workspace();
-  if (oversize_.keys.size() == 0) oversize_.keys = Buffer(capacity);
-  next_ = oversize_.keys.data();
+  if (workspace_.keys.size() == 0) workspace_.keys = Buffer(capacity);
+  next_ = workspace_.keys.data();
   room_ = capacity;
   overflowed_ = true;
 }

@@ -1,33 +1,25 @@
+// The ranges of a list of addresses. Add them from one thread at a time, seal it, then ask from any.
 #pragma once
 
+#include <deque>
+
 #include "core/keys/key_bytes.h"
+#include "core/keys/list_entry.h"
 #include "core/sets/address_ranges.h"
 
 namespace hashcut {
 
-// The CIDR ranges of a list. Add them from one thread at a time, seal it, then ask from any.
 class NetworkList {
  public:
   explicit NetworkList(size_t memory) : memory_(memory), v4_(memory), v6_(memory) {}
 
   // False once they take more than the memory.
-  [[nodiscard]] bool add(Network network) {
-    const Uint128 last = network.first.bits | network.first.host_bits(network.prefix);
-    if (network.first.is_v4()) {
-      v4_.add({static_cast<uint32_t>(network.first.bits), static_cast<uint32_t>(last)});
-    } else {
-      v6_.add({network.first.bits, last});
-    }
-    bytes_ = v4_.bytes() + v6_.bytes();
-    return bytes_ <= memory_;
-  }
-
-  void seal() {
-    v4_.seal();
-    v6_.seal();
-  }
+  [[nodiscard]] bool add(const ListEntry& entry);
+  // False if some entries are two columns and others are not, as with the `singles` that were not added here.
+  [[nodiscard]] bool seal(uint64_t singles);
 
   size_t bytes() const { return bytes_; }
+
   template <typename Key>
   bool contains(Key key) const {
     const Address address = address_of(key);
@@ -35,10 +27,14 @@ class NetworkList {
   }
 
  private:
+  void add_range(Address first, Address last);
+
   size_t memory_;
   size_t bytes_ = 0;
   AddressRanges<uint32_t> v4_;
   AddressRanges<Uint128> v6_;
+  std::deque<AddressRanges<uint32_t>::Range> maybe_masks_;  // the other entries tell what they are
+  bool has_columns_ = false, has_others_ = false;
 };
 
 }  // namespace hashcut

@@ -1,6 +1,8 @@
 // The part of KeyMaker that decides which address of a record is its key.
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "core/base/text.h"
 #include "core/keys/parts.h"
 #include "core/keys/print.h"
@@ -31,11 +33,23 @@ std::string describe_choices(std::string_view line, FieldSyntax syntax) {
   return count > 1 ? choices : choices + ", and --regex can pick another";
 }
 
-std::string_view first_field(std::string_view line, std::optional<char> delimiter, bool is_list) {
+std::string_view first_field(std::string_view line, std::optional<char> delimiter) {
   size_t size = 0;
-  const auto starts_remark = [&](char byte) { return is_list && (byte == '#' || byte == ';' || byte == ','); };
-  while (size < line.size() && !is_blank(line[size]) && line[size] != delimiter && !starts_remark(line[size])) ++size;
+  while (size < line.size() && !is_blank(line[size]) && line[size] != delimiter) ++size;
   return line.substr(0, size);
+}
+
+// Squid writes HIER_DIRECT/192.0.2.1, and tcpdump 192.0.2.1.443. In a whole line those could be version numbers.
+std::optional<Network> bare_address_in(std::string_view part) {
+  const size_t slash = part.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+  if (slash != 0 && slash < part.size() && part[slash] == '/') part.remove_prefix(slash + 1);
+  if (const auto network = parse_network(part)) return network;
+  part.remove_suffix(part.ends_with(':'));
+  const size_t mark = part.find_last_not_of("0123456789");
+  uint16_t port = 0;
+  const bool has_port = mark < part.size() && (part[mark] == '.' || part[mark] == ':') &&
+                        std::from_chars(part.data() + mark + 1, part.data() + part.size(), port).ec == std::errc();
+  return has_port ? parse_network(part.substr(0, mark)) : std::nullopt;
 }
 
 // Whether the `length` bytes that a fast parser has read are a whole address.
@@ -53,49 +67,95 @@ void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whol
     for (size_t i = 0; i < parts.size(); ++i) numbers_.keys[i] = quads[i] & network;
     return numbers_.one_for_each_record(parts.size());
   }
+  // In a list, what follows an address may be the end of its range.
+  const auto is_whole_address = [is_list = format_.list.has_value()](std::string_view text, size_t length) {
+    return address_ends_at(text, length) && (!is_list || length == text.size());
+  };
   size_t size = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (address_ends_at(parts[i], lengths[i])) [[likely]] {
+    if (is_whole_address(parts[i], lengths[i])) [[likely]] {
       numbers_.keys[size] = quads[i] & network;
       numbers_.records[size++] = static_cast<uint16_t>(i);
       continue;
     }
     numbers_.size = size;
     Address address;
-    if (address_ends_at(parts[i], parse_leading_groups(parts[i], address))) {
+    if (is_whole_address(parts[i], parse_leading_groups(parts[i], address))) {
       add_address(address, i);
+    } else if (format_.list) {
+      make_list_entry(parts[i], i);
     } else {
-      make_address(trim_blanks(parts[i]), whole, i);
+      make_address(trim_blanks(without_colours(parts[i])), whole, i);
     }
     size = numbers_.size;
   }
   numbers_.size = size;
 }
 
+// A terminal's escape sequence runs from ESC [ to a letter.
+std::string_view KeyMaker::without_colours(std::string_view text) {
+  if (text.find("\x1b[") == std::string_view::npos) return text;
+  char* const plain = scratch_.take(text.size());
+  size_t size = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at).starts_with("\x1b[")) {
+      at = std::min(text.find_first_not_of("0123456789;:?", at + 2), text.size());
+    } else {
+      plain[size++] = text[at];
+    }
+  }
+  return {plain, size};
+}
+
 void KeyMaker::make_address(std::string_view text, bool whole, size_t record) {
   const auto first = find_address(text);
   if (!first || (first->end < text.size() && text[first->end] == '/')) {
-    const std::string_view field = whole ? first_field(text, format_.records.delimiter, format_.is_list) : text;
-    if (const auto range = field.find('/') != std::string_view::npos ? parse_network(field) : std::nullopt) {
-      return add_range(*range, field, record);
-    }
-    if (first && format_.is_list) return lacks_key(text, record, "not a valid range");
+    const std::string_view field = whole ? first_field(text, format_.records.delimiter) : text;
+    const auto range = !whole                                      ? bare_address_in(field)
+                       : field.find('/') != std::string_view::npos ? parse_network(field)
+                                                                   : std::nullopt;
+    if (range && field != "::") return add_range(*range, field, record);
   }
   if (!first) return lacks_key(text, record, text.empty() && !whole ? nullptr : "no address");
-
   const bool in_front = text.find_first_not_of("[\"") == first->begin;
   for (auto other = first; whole && !in_front && other; other = find_address(text, other->end)) {
-    if (other->address == first->address) continue;
-    const FieldSyntax syntax{format_.records.delimiter ? FieldSyntax::Kind::separated : FieldSyntax::Kind::blanks,
-                             format_.records.delimiter.value_or(' ')};
-    return fail(record, "the line has several addresses and none in front, so say which is meant: " +
-                            describe_choices(text, syntax));
+    if (other->address != first->address) return is_unclear(text, record);
   }
   add_address(first->address, record);
 }
 
-void KeyMaker::add_address(Address address, size_t record) {
+void KeyMaker::is_unclear(std::string_view line, size_t record) {
+  if (outcome_.unclear.empty()) {
+    outcome_.choices = "the line has several addresses and none in front, so say which is meant: " +
+                       describe_choices(line, format_.given_syntax());
+    if (format_.records.invalid == Invalid::fail) fail(record, outcome_.choices);
+  }
+  outcome_.unclear.push_back(static_cast<uint16_t>(record));
+  skip(record, "several addresses, and none in front");
+}
+
+void KeyMaker::make_list_entry(std::string_view text, size_t record) {
+  using Kind = ListEntry::Kind;
+  if (text.empty()) return lacks_key(text, record);
+  ListEntry entry = parse_list_entry(text);
+  if (entry.kind == Kind::comment) return lacks_key(gap_part(Gap::unmatched), record);
+  if (entry.kind == Kind::invalid) return lacks_key(text, record, "neither an address nor a range");
+  if (entry.kind == Kind::range && masked(entry.first) == masked(entry.last)) return add_address(entry.first, record);
+  if (entry.kind == Kind::several) {
+    is_invalid(record, "several addresses",
+               "the line has several addresses that make no range; pick one with --list-key");
+  }
+  entry.first = masked(entry.first);
+  ranges_.push_back(entry);
+}
+
+Address KeyMaker::masked(Address address) const {
   if (const auto& mask = format_.keys.mask) address.bits &= ~address.host_bits(address.is_v4() ? mask->v4 : mask->v6);
+  return address;
+}
+
+void KeyMaker::add_address(Address address, size_t record) {
+  address = masked(address);
   if (address.is_v4()) {
     numbers_.add(static_cast<uint32_t>(address.bits), record);
   } else {
@@ -106,7 +166,7 @@ void KeyMaker::add_address(Address address, size_t record) {
 void KeyMaker::add_range(Network range, std::string_view text, size_t record) {
   const Mask mask = format_.keys.mask.value_or(Mask{32, 128});
   const bool is_one_key = range.prefix >= (range.first.is_v4() ? mask.v4 : mask.v6);
-  if (range.prefix < range.first.width() && !format_.is_list && !format_.records.counted) {
+  if (range.prefix < range.first.width() && !format_.records.counted) {
     fail(record, fmt::format("{} is a range, not an address; to match against ranges, use `filter --ip --in LIST`",
                              excerpt(text)));
   } else if (is_one_key) {

@@ -1,11 +1,11 @@
-// What a scan gives, and to whom.
+// What a scan gives.
 #pragma once
 
 #include <span>
 #include <string_view>
 
 #include "core/base/row_sink.h"
-#include "core/base/turn.h"
+#include "core/keys/list_entry.h"
 
 namespace hashcut {
 
@@ -22,6 +22,8 @@ struct KeyBatch : PerLane<Lane> {
   const std::string_view* bodies = nullptr;
   const uint64_t* positions = nullptr;
   std::span<const uint16_t> keyless;
+  std::span<const ListEntry> ranges;  // of the LIST of `filter --ip`, which are in no lane
+  std::string_view header;            // to be printed in front of the records
   char terminator = '\n';
 
   void give_to(RowSink& sink, unsigned worker) const {
@@ -37,31 +39,10 @@ struct KeyBatch : PerLane<Lane> {
   }
 };
 
-struct ScanMode {
-  bool positions = false;      // batches say where records start
-  bool in_order = false;       // chunks take turns
-  bool whole_records = false;  // records will be printed, so headers matter
-  bool eager = false;          // what a pipe has is passed on without waiting for a full chunk
-};
-
-// Called on the scan's workers.
-class ScanConsumer {
- public:
-  virtual ~ScanConsumer() = default;
-
-  virtual void take(unsigned worker, const KeyBatch& batch) = 0;
-
-  // For a scan in order. Every chunk begins and ends, even an empty one; its records start from position `from` up to
-  // `to`, which lie at most Plan::chunk apart.
-  virtual void begin_chunk(unsigned /*worker*/, Turn& /*turn*/, uint64_t /*from*/, uint64_t /*to*/) {}
-  virtual void take_header(unsigned /*worker*/, std::string_view /*header*/) {}
-  virtual void end_chunk(unsigned /*worker*/) {}
-  // The scan is going to fail, and the chunk with this turn may never have begun.
-  virtual void fail_chunk(const Turn& /*turn*/) {}
-
-  // Asked between chunks. `pause` runs when no worker does, and has the workspace to itself.
-  virtual bool wants_pause() const { return false; }
-  virtual void pause() {}
+// What batches are to have beside their keys.
+struct Extras {
+  bool positions = false;
+  bool whole_records = false;  // with their endings and their headers, to be printed
 };
 
 }  // namespace hashcut

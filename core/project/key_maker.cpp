@@ -31,11 +31,14 @@ KeyMaker::KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratc
 void KeyMaker::begin() {
   numbers_.size = wide_numbers_.size = texts_.size = keyless_count_ = 0;
   outcome_ = {};
+  ranges_.clear();
   unchanged_texts_ = nullptr;
 }
 
-void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, bool whole, size_t size) {
+void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, const Layout& layout, size_t size) {
   begin();
+  layout_ = &layout;
+  const bool whole = layout.whole_record;
   switch (format_.keys.type) {
     case KeyType::text:
       return make_texts({parts, size}, columns, whole);
@@ -52,9 +55,9 @@ void KeyMaker::make_keys(std::span<const Integer> integers) {
 }
 
 void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole) {
-  const bool joined = format_.key_parts > 1, trimmed = format_.keys.trim, folded = format_.keys.fold_case;
-  const bool empty_is_key = format_.records.raw && format_.is(Selector::Kind::record);
-  if (!joined && !trimmed && !folded && !format_.has_counts() &&
+  const bool joined = layout_->key_parts > 1, trimmed = format_.keys.trim, folded = format_.keys.fold_case;
+  const bool empty_is_key = format_.records.raw && whole;
+  if (!joined && !trimmed && !folded && !format_.has_counts() && !layout_->counted &&
       (whole || std::ranges::none_of(parts, [](Bytes part) { return part.empty(); }))) {
     unchanged_texts_ = parts.data();
     return texts_.one_for_each_record(parts.size());
@@ -91,7 +94,7 @@ std::string_view KeyMaker::join(const Column* columns, size_t record) {
   size_t size = 0;
   write_parts([&](std::string_view piece) { size += piece.size(); });
   if (size == format_.key_parts - 1) return gap_part(Gap::empty);
-  if (size > plan_.record_limit) throw TooLong{record, 0, "the key", &Plan::record_limit, size};
+  if (size > plan_.record_limit) throw TooLong{"the key", &Plan::record_limit, size, record};
   char* const key = scratch_.take(size);
   char* end = key;
   write_parts([&](std::string_view piece) { end += piece.copy(end, piece.size()); });
@@ -140,6 +143,7 @@ void KeyMaker::complete(const std::string_view* weights, KeyBatch& batch) {
   complete(weights, batch, texts_, batch.texts);
   if (unchanged_texts_ != nullptr) batch.texts.keys = unchanged_texts_;
   batch.keyless = {keyless_, keyless_count_};
+  batch.ranges = ranges_;
 }
 
 template <typename Key>
@@ -182,18 +186,21 @@ void KeyMaker::lacks_key(std::string_view part, size_t record, const char* cause
     keyless_[keyless_count_++] = static_cast<uint16_t>(record);
     return;
   }
-  if (is_gap(part, Gap::broken) && format_.records.counted && !format_.is(Selector::Kind::json)) {
+  if (is_gap(part, Gap::broken) && layout_->counted && !layout_->is_json()) {
     return is_invalid(record, "not COUNT<TAB>KEY", "the record is not COUNT<TAB>KEY, which --counted reads");
   }
   if (is_gap(part, Gap::broken)) {
-    cause = "not a JSON object or array on one line, as `jq -c` writes it";
-  } else if (is_gap(part, Gap::absent) && format_.is(Selector::Kind::json)) {
+    cause = "not a whole JSON object or array";
+  } else if (is_gap(part, Gap::absent) && layout_->is_json()) {
     cause = "the path, written like a.b.0, leads to no string, number or boolean";
   } else if (cause == nullptr) {
     cause = is_gap(part, Gap::absent) ? "the part is not there" : "the part is empty";
   }
   if (format_.records.invalid == Invalid::fail) {
-    fail(record, fmt::format("the record has no key ({}); without --invalid fail it is skipped", cause));
+    const bool is_strict_list = format_.list && format_.keys.type == KeyType::address;
+    fail(record, fmt::format("the record has no key ({}); {}", cause,
+                             is_strict_list ? "mend the list, or leave such lines out with --invalid skip"
+                                            : "without --invalid fail it is skipped"));
   }
   skip(record, cause);
 }

@@ -21,12 +21,14 @@ class KeyMaker {
     const char* skip_cause = nullptr;
     std::optional<size_t> failed;  // the first record that ends the job
     std::string failure;
+    std::vector<uint16_t> unclear;  // the skipped lines with several addresses
+    std::string choices;            // what to say of the first of those
   };
 
   KeyMaker(const RecordFormat& format, const Plan& plan, Scratch& scratch);
 
-  // `whole` says that the one part is the record itself.
-  void make_keys(const std::string_view* parts, const Column* columns, bool whole, size_t size);
+  // `parts` is the first of the `columns`, which may be null if there is no other.
+  void make_keys(const std::string_view* parts, const Column* columns, const Layout& layout, size_t size);
   void make_keys(std::span<const Integer> integers);
   // Fills the lanes of `batch` with those keys, their weights and their positions.
   void complete(const std::string_view* weights, KeyBatch& batch);
@@ -64,6 +66,10 @@ class KeyMaker {
   void make_addresses(std::span<const std::string_view> parts, bool whole);
   void make_address(std::string_view text, bool whole, size_t record);
   void add_address(Address address, size_t record);
+  void make_list_entry(std::string_view text, size_t record);
+  void is_unclear(std::string_view line, size_t record);
+  std::string_view without_colours(std::string_view text);
+  Address masked(Address address) const;
   void add_range(Network range, std::string_view text, size_t record);
   template <typename Key>
   void complete(const std::string_view* weights, const KeyBatch& batch, LaneBuffer<Key>& buffer, Lane<Key>& lane);
@@ -86,6 +92,8 @@ class KeyMaker {
   uint16_t keyless_[batch_capacity];
   size_t keyless_count_ = 0;
   char typed_keys_[batch_capacity * longest_typed_key + key_padding];
+  std::vector<ListEntry> ranges_;
+  const Layout* layout_ = nullptr;
   Outcome outcome_;
 };
 

@@ -1,7 +1,6 @@
 #include "core/project/record_reader.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/keys/parts.h"
 #include "core/keys/print.h"
@@ -9,153 +8,127 @@
 
 namespace hashcut {
 
-void Tally::add(const Tally& other) {
-  if (other.skipped > 0 && (skipped == 0 || std::tie(other.first_skip_file, other.first_skip.offset) <
-                                                std::tie(first_skip_file, first_skip.offset))) {
-    first_skip_file = other.first_skip_file;
-    first_skip = other.first_skip;
-    first_skip_cause = other.first_skip_cause;
-  }
-  records += other.records;
-  ruled_out += other.ruled_out;
-  unmatched += other.unmatched;
-  skipped += other.skipped;
-  total_count += other.total_count;
-}
-
-RecordReader::RecordReader(const RecordFormat& format, const Plan& plan, ScanMode mode, Scratch& scratch)
+RecordReader::RecordReader(const RecordFormat& format, const Plan& plan, Extras extras, Scratch& scratch)
     : format_(format),
-      mode_(mode),
+      plan_(plan),
+      extras_(extras),
       scratch_(scratch),
+      framer_(format, extras.whole_records),
       maker_(format, plan, scratch),
-      columns_(format.parts.size() + (format.records.counted ? 2 : 0)) {
+      fields_(make_field_reader(format, scratch)),
+      columns_(format.parts.size() + (format.records.counted || format.list ? 2 : 0)) {
   if (format.match) matches_.emplace_back(*format.match, plan.regex_memory);
   for (const std::string& expression : format.records.exclude) excludes_.emplace_back(expression, plan.regex_memory);
-  if (format.is(Selector::Kind::regex)) readers_.push_back(make_regex_reader(format, plan));
-  readers_.push_back(format.is(Selector::Kind::json) ? make_json_reader(format, plan, scratch)
-                                                     : make_field_reader(format, scratch));
-  batch_.bodies = bodies_.data();
-  batch_.positions = mode.positions ? positions_ : nullptr;
+  if (format.is(Selector::Kind::regex)) groups_ = make_regex_reader(format, plan);
+  tally_.parts.resize(format.parts.size());
+  batch_.positions = extras.positions ? positions_ : nullptr;
   batch_.terminator = format.terminator;
 }
 
-void RecordReader::read(const Chunk& chunk, size_t file, uint64_t position,
-                        const std::function<void(const KeyBatch&)>& take) {
-  RecordEnds walk = chunk.layout->record_ends(format_.terminator);
-  for (size_t start = 0; start < chunk.text.size();) {
-    scratch_.clear();
-    bool misquoted = false;
-    if (format_.binary_width() != 0) {
-      unpack(chunk, start);
-    } else {
-      size_t count = walk.next(chunk.text, ends_);
-      // The records before it may hold an earlier error.
-      for (; walk.text_after_quote && count > 0 && ends_[count - 1] > *walk.text_after_quote; --count) misquoted = true;
-      tally_.records += batch_.size = frame(chunk, count, walk.all_tidy, start);
-      try {
-        make_keys(*chunk.layout);
-      } catch (TooLong& error) {
-        const Place place = chunk.place_of(starts_[error.offset], format_.terminator);
-        error.offset = place.offset;
-        error.line = place.line;
-        throw;
-      }
-    }
-    for (size_t i = 0; mode_.positions && i < batch_.size; ++i) positions_[i] = position + starts_[i];
-    maker_.complete(format_.has_counts() ? columns_[format_.parts.size() - !format_.records.counted].data() : nullptr,
-                    batch_);
-    settle(chunk, file);
-    if (misquoted) throw text_after_quote(chunk.place_of(start, format_.terminator));
-    take(batch_);
-  }
+void RecordReader::begin(const Chunk& chunk, size_t file, uint64_t position, std::string_view header) {
+  std::tie(chunk_, file_, position_, header_) = std::tuple(&chunk, file, position, header);
+  is_framed_ = false;
+  framer_.begin(chunk);
 }
 
-// Lists the `count` records that `ends_` holds from `start` on, without what is no part of them.
-size_t RecordReader::frame(const Chunk& chunk, size_t count, bool all_tidy, size_t& start) {
-  const char* const text = chunk.text.data();
-  if (all_tidy && count > 0 && static_cast<uint8_t>(text[start]) >= '$') {
-    list_lines(text, static_cast<uint32_t>(std::exchange(start, ends_[count - 1] + 1)), ends_, count, starts_,
-               bodies_.data());
-    return count;
-  }
-  const bool raw = format_.records.raw;
-  const bool drops_cr = !raw && format_.terminator == '\n';
-  const bool comments = chunk.layout->w3c || (format_.is_list && format_.keys.type == KeyType::address);
-  size_t size = 0;
-  auto next = static_cast<uint32_t>(start);
-  for (size_t i = 0; i < count; ++i) {
-    const uint32_t from = std::exchange(next, ends_[i] + 1);
-    std::string_view body(text + from, ends_[i] - from);
-    // One test sends every odd line the slow way: NUL, the line ends, blanks and `#` all sort before `$`.
-    if (static_cast<uint8_t>(*body.data()) < '$') [[unlikely]] {
-      if (!raw) body.remove_prefix(std::min(body.find_first_not_of('\0'), body.size()));
-      if (comments && (format_.is_list ? trim_blanks(body) : body).starts_with('#')) continue;
-      if (body.empty() ? !raw : drops_cr && body == "\r") continue;
+const KeyBatch* RecordReader::next() {
+  if (!is_framed_) {
+    if (!header_.empty()) {
+      records_ = {.layout = chunk_->layout.get(), .header = std::exchange(header_, {})};
+    } else if (!framer_.next(records_)) {
+      return nullptr;
     }
-    if (drops_cr) body.remove_suffix(body.back() == '\r');
-    starts_[size] = from;
-    bodies_[size++] = body;
+    tally_.records += records_.size;
+    is_framed_ = true;
   }
-  start = next;
-  return size;
+  scratch_.clear();
+  batch_.bodies = records_.bodies.data();
+  try {
+    format_.binary_width() != 0 ? unpack() : make_keys();
+    if (extras_.whole_records && records_.lacks_endings) give_endings();
+  } catch (TooLong& error) {
+    error.place = chunk_->place_of(records_.starts[error.record]);
+    throw;
+  }
+  is_framed_ = false;
+  batch_.size = records_.size;
+  batch_.header = records_.header;
+  for (size_t i = 0; extras_.positions && i < batch_.size; ++i) positions_[i] = position_ + records_.starts[i];
+  maker_.complete(format_.has_counts() ? columns_[format_.parts.size() - !format_.records.counted].data() : nullptr,
+                  batch_);
+  settle();
+  return &batch_;
 }
 
-void RecordReader::unpack(const Chunk& chunk, size_t& start) {
+void RecordReader::unpack() {
   const size_t width = format_.binary_width();
   const bool is_signed = format_.records.binary == Binary::i32 || format_.records.binary == Binary::i64;
   Integer integers[batch_size];
-  tally_.records += batch_.size = std::min(batch_size, (chunk.text.size() - start) / width);
-  for (size_t i = 0; i < batch_.size; ++i, start += width) {
-    const uint64_t high = load<uint64_t>(chunk.text.data() + start) << (64 - 8 * width);
+  for (size_t i = 0; i < records_.size; ++i) {
+    const uint64_t high = load<uint64_t>(chunk_->text.data() + records_.starts[i]) << (64 - 8 * width);
     const auto extended = static_cast<uint64_t>(static_cast<int64_t>(high) >> (64 - 8 * width));
     integers[i] = is_signed ? Integer{extended, high >> 63 != 0} : Integer{high >> (64 - 8 * width), false};
-    starts_[i] = static_cast<uint32_t>(start);
   }
-  for (size_t i = 0; mode_.whole_records && i < batch_.size; ++i) {
+  for (size_t i = 0; extras_.whole_records && i < records_.size; ++i) {
     char* const text = scratch_.take(longest_printed_key);
     char* const end = print_integer(text, integers[i]);
     *end = format_.terminator;
-    bodies_[i] = between(text, end);
+    records_.bodies[i] = between(text, end);
   }
-  maker_.make_keys({integers, batch_.size});
+  maker_.make_keys({integers, records_.size});
 }
 
 template <typename Keep>
 void RecordReader::rule_out(size_t columns, Keep keep) {
   size_t size = 0;
-  for (size_t i = 0; i < batch_.size; ++i) {
+  for (size_t i = 0; i < records_.size; ++i) {
     if (!keep(i)) continue;
     for (size_t column = 0; column < columns; ++column) columns_[column][size] = columns_[column][i];
-    starts_[size] = starts_[i];
-    bodies_[size++] = bodies_[i];
+    records_.starts[size] = records_.starts[i];
+    records_.bodies[size++] = records_.bodies[i];
   }
-  tally_.ruled_out += std::exchange(batch_.size, size) - size;
+  tally_.ruled_out += std::exchange(records_.size, size) - size;
 }
 
-void RecordReader::make_keys(const Layout& layout) {
+void RecordReader::make_keys() {
+  const Layout& layout = *records_.layout;
   if (!matches_.empty() || !excludes_.empty()) {
     rule_out(0, [&](size_t i) {
-      const auto finds = [&](Pattern& pattern) { return pattern.finds(bodies_[i]); };
+      const auto finds = [&](Pattern& pattern) { return pattern.finds(records_.bodies[i]); };
       return std::ranges::all_of(matches_, finds) && std::ranges::none_of(excludes_, finds);
     });
   }
-  if (format_.records.counted) split_counts();
-  const std::string_view* subjects = format_.records.counted ? columns_.back().data() : bodies_.data();
-  const bool whole = format_.is(Selector::Kind::record) && layout.fields[0] == 0;
-  if (whole && format_.parts.size() == 1) return maker_.make_keys(subjects, nullptr, true, batch_.size);
+  if (layout.counted) split_counts();
+  const std::string_view* subjects = layout.counted ? columns_.back().data() : records_.bodies.data();
+  if (layout.whole_record && layout.fields.size() == 1)
+    return maker_.make_keys(subjects, nullptr, layout, records_.size);
 
-  for (const auto& reader : readers_) reader->read({subjects, batch_.size}, layout, columns_.data());
+  read_parts({subjects, records_.size});
   if (!format_.records.where.empty()) rule_out(columns_.size(), [&](size_t i) { return meets_conditions(i); });
-  maker_.make_keys(columns_[0].data(), columns_.data(), whole, batch_.size);
+  maker_.make_keys(columns_[0].data(), columns_.data(), layout, records_.size);
+}
+
+void RecordReader::read_parts(std::span<const std::string_view> subjects) {
+  const Layout& layout = *records_.layout;
+  if (layout.is_json() && !json_) json_ = make_json_reader(format_, plan_, scratch_, tally_.parts);
+  if (groups_) groups_->read(subjects, layout, columns_.data());
+  (layout.is_json() ? json_ : fields_)->read(subjects, layout, columns_.data());
+  tally_.parsed += subjects.size();
+  const auto is_there = [](std::string_view part) { return !is_gap(part, Gap::absent) && !is_gap(part, Gap::broken); };
+  for (size_t part = 0; part < layout.fields.size(); ++part) {
+    bool& found = tally_.parts[part].found;
+    found = found || std::any_of(columns_[part].begin(), columns_[part].begin() + subjects.size(), is_there);
+  }
 }
 
 void RecordReader::split_counts() {
   Column& counts = columns_[format_.parts.size()];
   Column& keys = columns_.back();
-  for (size_t i = 0; i < batch_.size; ++i) {
-    const size_t tab = bodies_[i].find('\t');
-    counts[i] = bodies_[i].substr(0, tab);
-    keys[i] = tab == std::string_view::npos ? gap_part(Gap::broken) : bodies_[i].substr(tab + 1);
+  for (size_t i = 0; i < records_.size; ++i) {
+    const std::string_view body = records_.bodies[i];
+    const size_t tab = body.find('\t');
+    counts[i] = body.substr(0, tab);
+    keys[i] = tab == std::string_view::npos ? gap_part(Gap::broken) : body.substr(tab + 1);
     if (keys[i].starts_with('"') && is_quoted(keys[i], line_breaks(format_.terminator))) {
       keys[i] = *read_json_string(keys[i], scratch_.take(keys[i].size()));
     }
@@ -171,25 +144,46 @@ bool RecordReader::meets_conditions(size_t record) const {
   });
 }
 
-void RecordReader::settle(const Chunk& chunk, size_t file) {
-  const KeyMaker::Outcome& outcome = maker_.outcome();
-  const auto place_of = [&](size_t record) { return chunk.place_of(starts_[record], format_.terminator); };
-  if (outcome.failed) throw RecordError{place_of(*outcome.failed), outcome.failure};
-  // A worker's chunks of one file come in order.
-  if (outcome.skipped > 0 && (tally_.skipped == 0 || file < tally_.first_skip_file)) {
-    tally_.first_skip_file = file;
-    tally_.first_skip = place_of(outcome.first_skipped);
-    tally_.first_skip_cause = outcome.skip_cause;
+void RecordReader::give_endings() {
+  for (size_t i = 0; i < records_.size; ++i) {
+    const std::string_view body = ended_[i] = records_.bodies[i];
+    if (const char next = *(body.data() + body.size()); next == format_.terminator || next == '\r') continue;
+    char* const copy = scratch_.take(body.size() + 1);
+    copy[body.copy(copy, body.size())] = format_.terminator;
+    ended_[i] = {copy, body.size()};
   }
+  batch_.bodies = ended_.data();
+}
+
+void RecordReader::settle() {
+  const KeyMaker::Outcome& outcome = maker_.outcome();
+  if (outcome.failed) throw RecordError{chunk_->place_of(records_.starts[*outcome.failed]), outcome.failure};
+  const auto note = [&](std::optional<Remark>& first, size_t record, std::string_view text) {
+    if (!Remark{file_, {chunk_->start.offset + records_.starts[record]}}.is_before(first)) return;
+    first = {file_, chunk_->place_of(records_.starts[record]), std::string(text)};
+  };
+  if (outcome.skipped > 0) note(tally_.first_skipped, outcome.first_skipped, outcome.skip_cause);
+  if (!outcome.unclear.empty()) note(tally_.first_unclear, outcome.unclear[0], outcome.choices);
+  if (format_.keys.type == KeyType::address && records_.layout->whole_record && !format_.list) take_census();
   tally_.skipped += outcome.skipped;
   tally_.unmatched += outcome.unmatched;
-  const auto add_counts = [&](const auto& lane) {
+  batch_.for_each_lane([&](const auto& lane) {
     if (lane.counts == nullptr) tally_.total_count += static_cast<double>(lane.size);
     for (size_t i = 0; lane.counts != nullptr && i < lane.size; ++i) {
       tally_.total_count += static_cast<double>(lane.counts[i]);
     }
+  });
+}
+
+void RecordReader::take_census() {
+  if (records_.size == 0 || !tally_.census.wants(file_, chunk_->start.offset + records_.starts[0])) return;
+  std::vector<AddressCensus::Line> lines;
+  const auto add = [&](std::span<const uint16_t> records, bool is_clear) {
+    for (const uint16_t i : records) lines.push_back({file_, chunk_->start.offset + records_.starts[i], is_clear});
   };
-  batch_.for_each_lane(add_counts);
+  batch_.for_each_lane([&](const auto& lane) { add({lane.records, lane.size}, true); });
+  add(maker_.outcome().unclear, false);
+  tally_.census.add(lines);
 }
 
 }  // namespace hashcut

@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <hashcut/base/resources.h>
 #include <hashcut/memory/buffer.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/io/listing.h"
@@ -15,7 +17,7 @@
 namespace hashcut {
 namespace {
 
-constexpr size_t head_size = 256;
+constexpr size_t head_size = longest_signature;
 
 // Tells a log that was rotated, or truncated and written again, from one that only grew.
 uint64_t fingerprint_of(std::string_view head, const struct stat& status) {
@@ -35,26 +37,16 @@ bool standard_input_is_file() {
          lseek(STDIN_FILENO, 0, SEEK_CUR) == 0;
 }
 
-// A decoder that is given no memory says how much it wants.
-uint64_t memory_to_decode(const File& file) {
-  try {
-    const ByteStream stream(file, {});
-  } catch (const NeedsMemory& error) {
-    return error.bytes;
-  } catch (const Error&) {
-    return 0;  // the scan reports damage in its turn
-  }
-  return 0;
-}
+// These cover `zstd --long`, `xz -9`, `bzip2 -9` and `lz4`. A pipe or an archive may bring anything.
+constexpr uint64_t any_decoder = 136 * mebibyte;
 
-size_t fill(const File& pipe, const Buffer& buffer) {
-  size_t size = 0;
-  while (size < buffer.size()) {
-    const size_t count = pipe.read_some(buffer.data() + size, buffer.size() - size);
-    if (count == 0) break;
-    size += count;
-  }
-  return size;
+uint64_t usual_decoder_for(Packing::Kind kind) {
+  using enum Packing::Kind;
+  if (kind == gzip) return 0;
+  return kind == bzip2                ? 4 * mebibyte
+         : kind == lz4                ? 9 * mebibyte
+         : kind == xz || kind == lzma ? 66 * mebibyte
+                                      : any_decoder;
 }
 
 }  // namespace
@@ -62,10 +54,21 @@ size_t fill(const File& pipe, const Buffer& buffer) {
 std::string InputFile::name() const { return path == "-" ? "standard input" : printable(path); }
 
 File InputFile::open() const {
-  if (!copy && path != "-") return File::open(path, O_RDONLY);
-  File file = File::borrow(copy ? copy->descriptor() : STDIN_FILENO, name());
+  const bool is_copy = copy && regular;
+  // Opening a FIFO would wait for its writer, and nothing could end that wait.
+  if (!is_copy && path != "-") return File::open(path, O_RDONLY | (regular ? 0 : O_NONBLOCK));
+  File file = File::borrow(is_copy ? copy->file().descriptor() : STDIN_FILENO, name());
   if (regular && lseek(file.descriptor(), 0, SEEK_SET) < 0) throw file_error("read", name());
   return file;
+}
+
+ByteStream::Options InputFile::reading(const RecordFormat& format) const {
+  using enum ByteStream::Content;
+  return {.content = format.binary_width() != 0 ? binary
+                     : format.records.raw       ? bytes
+                                                : text,
+          .encoding = format.records.encoding,
+          .length = regular ? std::optional(size) : std::nullopt};
 }
 
 void InputFile::verify(const File& file) const {
@@ -96,11 +99,12 @@ InputFiles::InputFiles(const std::vector<std::string>& paths, const RecordFormat
                   input.path == "-" ? Error::Kind::usage : Error::Kind::failure);
     }
   }
+  if (!all_regular()) usual_decoder_ = any_decoder;
   name_ = InputFile{paths.empty() ? "-" : paths[0]}.name();
   if (paths.size() > 1) name_ += fmt::format(" and {} more", paths.size() - 1);
 }
 
-void InputFiles::examine(InputFile& input) const {
+void InputFiles::examine(InputFile& input) {
   const File file = input.open();
   const struct stat status = file.status();
   input.size = static_cast<uint64_t>(status.st_size);
@@ -108,32 +112,31 @@ void InputFiles::examine(InputFile& input) const {
   // The files of /proc and /sys do not know their size.
   input.regular = head.size() >= std::min<uint64_t>(input.size, head_size) && (input.size > 0 || head.empty());
   input.fingerprint = fingerprint_of(std::string_view(head).substr(0, input.size), status);
-  const bool binary = format_.binary_width() != 0;
-  input.codec = binary ? codec_by_name(input.path) : codec_by_magic(head);
-  const bool utf16 = !binary && !format_.records.raw && (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff"));
-  input.plain = input.regular && input.codec == Codec::none && !utf16 && format_.records.encoding.empty();
-  if (input.regular && (input.codec == Codec::zstd || input.codec == Codec::xz))
-    input.known_decoder = memory_to_decode(file);
+  const ByteStream::Options reading = input.reading(format_);
+  std::string stem = input.path;
+  const bool by_name = reading.content == ByteStream::Content::binary;
+  const Packing::Kind kind = (by_name ? take_packing_from(stem) : packing_by_content(head)).kind;
+  const bool is_packed = kind != Packing::Kind::none && kind != Packing::Kind::foreign;
+  input.plain = input.regular && !is_packed && reading.encoding_of(head).empty();
+  if (!input.regular || !is_packed) return;
+  usual_decoder_ = std::max(usual_decoder_, usual_decoder_for(kind));
+  try_decoders(file, reading);
+}
+
+// Given no memory, the first layer that needs some says how much. Another may lie inside it.
+void InputFiles::try_decoders(const File& file, const ByteStream::Options& reading) {
+  try {
+    ByteStream stream(file, reading);
+    if (stream.next() && !stream.member().empty()) usual_decoder_ = any_decoder;
+  } catch (const NeedsMemory& error) {
+    known_decoder_ = std::max(known_decoder_, error.bytes + Allowance::base);
+    if (usual_decoder_ == 0) usual_decoder_ = any_decoder;
+  } catch (const Error&) {
+    return;  // the scan reports damage in its turn
+  }
 }
 
 bool InputFiles::all_regular() const { return std::ranges::all_of(files_, &InputFile::regular); }
-
-uint64_t InputFiles::decoder_memory() const {
-  uint64_t most = 0;
-  for (const InputFile& file : files_) {
-    // A pipe may bring anything. These cover `zstd --long`, `xz -9` and `bzip2 -9`.
-    const Codec codec = file.regular ? file.codec : Codec::zstd;
-    most = std::max(most, mebibyte * (codec == Codec::zstd    ? 136
-                                      : codec == Codec::xz    ? 66
-                                      : codec == Codec::bzip2 ? 4
-                                                              : 0));
-  }
-  return most;
-}
-
-uint64_t InputFiles::known_decoder_memory() const {
-  return files_.empty() ? 0 : std::ranges::max(files_, {}, &InputFile::known_decoder).known_decoder;
-}
 
 uint64_t InputFiles::stored_bytes() const {
   uint64_t bytes = 0;
@@ -145,25 +148,16 @@ std::optional<uint64_t> InputFiles::plain_bytes() const {
   return std::ranges::all_of(files_, &InputFile::plain) ? std::optional(stored_bytes()) : std::nullopt;
 }
 
-void InputFiles::copy_pipes(uint64_t memory, const std::string& temp_dir, Monitor& monitor) {
+void InputFiles::copy_pipes(uint64_t memory, const TempSpace& temp) {
+  const auto pipes = static_cast<uint64_t>(std::ranges::count(files_, false, &InputFile::regular));
   for (InputFile& input : files_) {
-    if (input.regular) continue;
-    monitor.begin_phase("copying", 0);
-    const File pipe = input.open();
-    const Buffer buffer(std::max<uint64_t>(memory, 64 * kibibyte));
-    size_t size = fill(pipe, buffer);
-    const bool small = size < memory;
-    memory -= small ? size : 0;
-    auto copy = std::make_shared<File>(small ? File(memfd_create("hashcut", MFD_CLOEXEC), input.name())
-                                             : File::temporary(temp_dir));
-    if (!copy->is_open()) throw file_error("copy", input.name());
-    for (; size > 0; size = size < buffer.size() ? 0 : fill(pipe, buffer)) {
-      copy->write({buffer.data(), size});
-      monitor.temp_bytes += small ? 0 : size;
-      monitor.advance(size);
-    }
-    input.copy = std::move(copy);
-    examine(input);
+    if (!input.regular) input.copy = std::make_shared<Spool>(input.name(), memory / pipes, temp);
+  }
+}
+
+void InputFiles::turn_to_copies() {
+  for (InputFile& input : files_) {
+    if (input.copy && !std::exchange(input.regular, true)) examine(input);
   }
 }
 

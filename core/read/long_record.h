@@ -16,7 +16,8 @@ struct LongRecord {
 
 // Reads a record that outgrew its chunk into the workspace. `start` is what has been read of it, at most a chunk,
 // and `fill` reads on: less than it is asked for only at the end of the file.
-LongRecord read_long_record(std::string_view start, Place place, const Layout& layout, const RecordFormat& format,
-                            const Plan& plan, Scratch& scratch, const std::function<size_t(char*, size_t)>& fill);
+LongRecord read_long_record(std::string_view start, const Place& place, const Layout& layout,
+                            const RecordFormat& format, const Plan& plan, Scratch& scratch,
+                            const std::function<size_t(char*, size_t)>& fill);
 
 }  // namespace hashcut

@@ -1,32 +1,35 @@
+// Turns one operand into batches of keys, on all the workers of a plan, and words what goes wrong.
 #pragma once
 
 #include <hashcut/base/statistics.h>
 
 #include "core/base/monitor.h"
-#include "core/memory/plan.h"
-#include "core/parse/record_format.h"
-#include "core/project/key_batch.h"
-#include "core/project/record_reader.h"
+#include "core/project/tally.h"
 #include "core/read/input_files.h"
+#include "core/scan/consumer.h"
 
 namespace hashcut {
 
-// Turns one operand into batches of keys, on all the workers of a plan.
+class Pass;
+
 class Scanner {
  public:
   // The list of files may take `memory`.
-  Scanner(RecordFormat format, const std::vector<std::string>& paths, uint64_t memory);
+  Scanner(RecordFormat format, const std::vector<std::string>& paths, uint64_t memory, TempSpace temp);
   Scanner(const Scanner&) = delete;
 
   const RecordFormat& format() const { return format_; }
-  // For a job that only hashes its keys, as earlier releases did; see `stored_spelling`.
+  // For a job that only hashes its keys; see `stored_spelling`.
   void use_stored_spelling() { format_.stored_spelling = true; }
-  InputFiles& files() { return files_; }
+  const InputFiles& files() const { return files_; }
   void add_needs(Needs& needs) const;
 
-  // Of several errors, the earliest in the input is thrown. A second scan needs regular files, and fails if they
-  // have changed.
-  void scan(const Plan& plan, Monitor& monitor, ScanMode mode, ScanConsumer& consumer);
+  // Before the first scan, if there will be a second. Needs::copies_pipes must be set.
+  void prepare_to_read_twice(const Plan& plan) { files_.copy_pipes(plan.pipe_memory, temp_); }
+
+  // Of several errors, the earliest in the input is thrown. A second scan fails if the files have changed.
+  void scan(const Plan& plan, Monitor& monitor, Extras extras, ScanConsumer& consumer);
+  void scan_in_order(const Plan& plan, Monitor& monitor, Extras extras, OrderedConsumer& consumer);
 
   // The bytes that any position fits in.
   unsigned position_width() const;
@@ -37,14 +40,15 @@ class Scanner {
   void report(Statistics& statistics) const;
 
  private:
-  class Pass;
-
-  // Where only their order matters, positions then start far apart in each file, so that files can be decoded at once.
-  bool has_files_of_unknown_length() const;
+  void run(Pass& pass, const Plan& plan, Monitor& monitor);
+  [[noreturn]] void explain(size_t file, const std::exception_ptr& failure, const Plan& plan) const;
+  void review_parts();
+  void review_records();
   std::string describe(size_t file, Place place) const;
 
   RecordFormat format_;
   InputFiles files_;
+  const TempSpace temp_;
   uint64_t bytes_ = 0;
   std::optional<Tally> tally_;
   std::vector<std::string> notes_;

@@ -39,5 +39,13 @@ TEST(Text, FormatsSizes) {
   EXPECT_EQ(format_size(UINT64_MAX), "16 EiB");
 }
 
+TEST(Text, AMisspellingIsAFewSlipsFromItsName) {
+  EXPECT_EQ(slips_between("stauts", "status"), 1);
+  EXPECT_EQ(slips_between("Status", "status"), 0);
+  EXPECT_EQ(slips_between("satsus", "status"), 2);
+  EXPECT_EQ(slips_between("id", "ip"), std::nullopt);
+  EXPECT_EQ(slips_between("colour", "status"), std::nullopt);
+}
+
 }  // namespace
 }  // namespace hashcut::test

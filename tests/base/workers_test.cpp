@@ -9,7 +9,6 @@
 #include <numeric>
 #include <thread>
 
-#include "core/base/turns.h"
 #include "tests/support/thrown.h"
 
 namespace hashcut::test {
@@ -50,33 +49,6 @@ TEST_F(Workers, StartNoTaskAfterAFailure) {
     if (task == 100) throw Error("bad task");
   };
   EXPECT_EQ(thrown_by([&] { run_tasks(4, SIZE_MAX / 2, work); }), "bad task");
-}
-
-TEST_F(Workers, TakeTurnsAroundNestedCalls) {
-  Turns turns;
-  std::vector<size_t> order;
-  run_tasks(4, 2000, [&](unsigned, size_t task) {
-    run_workers(4, [](unsigned) { std::this_thread::yield(); });
-    ASSERT_TRUE(turns.wait(task));
-    order.push_back(task);
-    turns.pass();
-  });
-  std::vector<size_t> ascending(2000);
-  std::iota(ascending.begin(), ascending.end(), 0);
-  EXPECT_EQ(order, ascending);
-}
-
-TEST(Turns, AbandoningFreesLaterTicketsAndKeepsEarlierOnes) {
-  Turns turns;
-  auto earlier = std::async(std::launch::async, [&] { return turns.wait(1); });
-  auto later = std::async(std::launch::async, [&] { return turns.wait(3); });
-  EXPECT_EQ(later.wait_for(std::chrono::milliseconds(10)), std::future_status::timeout);
-  turns.abandon(2);
-  turns.abandon(7);
-  EXPECT_FALSE(later.get());
-  turns.pass();
-  EXPECT_TRUE(earlier.get());
-  EXPECT_FALSE(turns.wait(2));
 }
 
 // Each worker's task is in `held`. `fails(step, task)` says where to throw.

@@ -18,6 +18,9 @@ std::vector<Check> chosen_checks() {
   const std::map<std::string_view, std::vector<Check>> targets = {
       {"fields", {check_fields}},
       {"csv", {check_record_ends, check_csv}},
+      {"tsv", {check_tsv}},
+      {"json_cutter", {check_json_cutter}},
+      {"lists", {check_list_entry}},
       {"w3c", {check_w3c}},
       {"addresses", {check_address}},
       {"integers", {check_integer}},

@@ -103,6 +103,16 @@ TEST_F(Budget, ASmallArchiveOfOneEndlessLine) {
   expect_within("distinct -c k unclosed", "^status 1: hashcut: .*unclosed");
 }
 
+TEST_F(Budget, Archives) {
+  out("seq 1000000 >in; split -n l/500 --filter 'gzip -1 >$FILE.gz' in part-; tar czf in.tgz part-*; zip -q1 in.zip "
+      "in");
+  for (const std::string input : {"in.tgz", "in.zip", "<(cat in.zip)"}) {
+    expect_within("distinct --rows " + input + " | wc -l", "^1000000\n");
+  }
+  out("for i in 1 2 3 4 5 6; do lz4 -q in $i.lz4; done");
+  expect_within("distinct --total *.lz4", "^1000000\n", 48);
+}
+
 TEST_F(Budget, DeeplyNestedJson) {
   const std::string nest = std::string(500'000, '[') + std::string(500'000, ']');
   folder.write("deep",

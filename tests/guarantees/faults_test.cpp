@@ -69,6 +69,17 @@ TEST_P(Faults, AtMostFromGzip) {
   recipe.files = 3;
   check_job(Command::at_most);
 }
+TEST_P(Faults, CountFromTar) {
+  recipe.codec = as_tar_gz;
+  check_job(Command::count);
+}
+
+TEST_P(Faults, OnceFromZipsInFilesAndPipes) {
+  recipe.codec = as_zip;
+  recipe.job.resources.memory = 24 * mebibyte;
+  for (const bool piped : {false, true}) check_job(Command::once, piped);
+}
+
 TEST_P(Faults, Intersect) { check_job(Command::intersect); }
 TEST_P(Faults, SubtractCsv) {
   recipe.format = Format::csv;

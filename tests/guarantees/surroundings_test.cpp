@@ -8,8 +8,11 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
+#include "core/io/file.h"
 #include "tests/support/example.h"
+#include "tests/support/thrown.h"
 #include "tests/support/trial.h"
 #include "tests/support/watched_system.h"
 
@@ -37,10 +40,10 @@ class Surroundings : public Example {
   }
 
   // Runs `distinct`, and calls `change` once, when it has begun to read.
-  std::string distinct_while(const std::function<void()>& change) {
+  std::string distinct_while(const std::function<void()>& change, int at_read = 5) {
     int reads = 0;
     const WatchedSystem system([&](std::string_view call, int) {
-      if (call.ends_with("read") && ++reads == 5) change();
+      if (call.ends_with("read") && ++reads == at_read) change();
       return 0;
     });
     try {
@@ -179,6 +182,40 @@ TEST_F(Surroundings, TemporarySpaceFollowsTheDistinctKeys) {
   EXPECT_EQ(statistics.results, 400000);
   EXPECT_LT(statistics.peak_temp_bytes, 8 * fs::file_size(folder.path("log")));
   EXPECT_EQ(out("head -n 5000000 < <(yes) | hashcut top -m 16M -T missing"), "5000000\ty\n");
+}
+
+TEST_F(Surroundings, AGrowingLogIsReadToItsFirstLengthHoweverItIsStored) {
+  const std::string before = folder.read("log");
+  for (const std::string pack : {"gzip -1", "iconv -t UTF-16"}) {
+    out(fmt::format("{0} <log >packed; echo late | {0} >more", pack));
+    options.input.paths = {folder.path("packed")};
+    const auto grow = [&] { std::ofstream(folder.path("packed"), std::ios::app) << folder.read("more"); };
+    EXPECT_EQ(difference(distinct_while(grow, 9), before), "") << pack;
+  }
+}
+
+// The pipes here never end, so a job that waited for them would not either.
+TEST_F(Surroundings, APipeIsRefusedAtItsFirstBadLine) {
+  for (const std::string job : {"distinct --rows --int", "compare --int - log"}) {
+    EXPECT_THAT(refusal(1, "ulimit -f 100000; hashcut " + job + " -T temp < <(yes bad)"),
+                HasSubstr("standard input:1"));
+  }
+}
+
+TEST_F(Surroundings, AQuietPipeDelaysNoErrorAndNoCancel) {
+  out("mkfifo quiet unopened");
+  const File writer = File::open(folder.path("quiet"), O_RDWR);
+  for (const std::string job : {"once --int -t 1", "once --int -t 2", "filter --int --in /dev/null -t 2"}) {
+    writer.write("1\nbad\n");
+    EXPECT_THAT(refusal(1, "hashcut " + job + " quiet"), HasSubstr("quiet:2"));
+  }
+  for (const char* pipe : {"quiet", "unopened"}) {
+    std::atomic<bool> cancel = false;
+    options.input.paths = {folder.path(pipe)};
+    options.resources.cancel = &cancel;
+    const std::jthread canceller([&] { std::this_thread::sleep_for(std::chrono::milliseconds(100)), cancel = true; });
+    EXPECT_THAT(thrown_by([&] { distinct(options, Output()); }, Error::Kind::cancelled), HasSubstr("cancelled"));
+  }
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ using namespace std::string_literals;
 using testing::HasSubstr;
 using testing::StartsWith;
 
+constexpr size_t magic_size = 13;
 const ByteStream::Options roomy = {.codec_memory = 256 * mebibyte};
 
 // Serves `bytes` to every read, at most `piece` at a time, as a slow pipe would.
@@ -41,6 +42,7 @@ std::string decode(std::string_view bytes, const ByteStream::Options& options = 
   const Dribble dribble(bytes, in_piece);
   const File file = File::borrow(-1, "input");
   ByteStream stream(file, options);
+  EXPECT_TRUE(stream.next());
   std::string all;
   std::string piece(out_piece, '\0');
   while (const size_t got = stream.read(piece.data(), piece.size())) all.append(piece, 0, got);
@@ -64,7 +66,7 @@ class Compressed : public testing::TestWithParam<std::string> {
   const std::string lines = piped_through("seq 300", "");
 };
 
-INSTANTIATE_TEST_SUITE_P(Codecs, Compressed, testing::Values("gzip", "zstd", "xz", "bzip2"),
+INSTANTIATE_TEST_SUITE_P(Codecs, Compressed, testing::Values("gzip", "zstd", "xz", "bzip2", "lz4", "lzma"),
                          [](const auto& codec) { return codec.param; });
 
 TEST_P(Compressed, DecodesMoreThanItsBuffersHold) {
@@ -90,6 +92,7 @@ TEST_P(Compressed, RefusesEveryTruncation) {
 
 // Some bits, such as those of a time stamp, change nothing.
 TEST_P(Compressed, NeverGivesOtherTextAfterDamage) {
+  if (GetParam() == "lzma") GTEST_SKIP() << "it has no checksum";
   const std::string packed = pack(lines);
   for (size_t offset = magic_size; offset < packed.size(); ++offset) {
     std::string damaged = packed;
@@ -140,16 +143,15 @@ TEST(ByteStream, ChecksTheWindowOfALaterZstdFrame) {
 
 TEST(ByteStream, LeavesTextThatStartsLikeAMagicNumber) {
   for (const char* text :
-       {"", "B", "BZh", "BZh9 is a name\n", "BZh01AY&SY\n", "(\xb5/ and so on", "P*M", "\x1f unit"}) {
+       {"", "B", "BZh", "BZh9 is a name\n", "PAR1\n", "PK", "]", "(\xb5/ and so on", "P*M", "\x1f unit"}) {
     expect_in_any_pieces(text, text);
   }
 }
 
-TEST(ByteStream, TakesTheCallersWordOnTheCodec) {
+TEST(ByteStream, TakesTheCallersWordOnTheContent) {
   const std::string packed = piped_through("gzip", "\xff\xfe..");
-  EXPECT_EQ(decode(packed, {.codec = Codec::none}), packed);
-  EXPECT_EQ(decode(packed, {.codec = Codec::gzip, .heed_utf16_mark = false}), "\xff\xfe..");
-  EXPECT_THAT(thrown_by([] { decode("not compressed", {.codec = Codec::gzip}); }), HasSubstr("corrupt"));
+  EXPECT_EQ(decode(packed, {.content = ByteStream::Content::binary}), packed);
+  EXPECT_EQ(decode(packed, {.content = ByteStream::Content::bytes}), "\xff\xfe..");
 }
 
 TEST(ByteStream, DoesNotWaitForMoreOfALivePipe) {
@@ -159,7 +161,9 @@ TEST(ByteStream, DoesNotWaitForMoreOfALivePipe) {
   const File writer(ends[1], "writer");
   writer.write("B\n");
   std::string piece(100, '\0');
-  EXPECT_EQ(ByteStream(reader, {}).read(piece.data(), piece.size()), 2);
+  ByteStream stream(reader, {});
+  ASSERT_TRUE(stream.next());
+  EXPECT_EQ(stream.read(piece.data(), piece.size()), 2);
 }
 
 TEST(Transcoding, FollowsAMarkBeforeTheOption) {

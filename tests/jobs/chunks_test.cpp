@@ -112,5 +112,31 @@ TEST(Formats, AFilterHeaderWithAnyOneFieldChangedWorksOrIsRefused) {
   }
 }
 
+TEST(Chunks, TabSeparated) {
+  const Operand column{.selector = {Selector::Kind::columns, {"b"}}};
+  expect_at_every_offset({.command = Command::count, .operands = {column}}, "a\tb\n",
+                         "\"5\t1\nx\t2\n6\"\t2\r\n\"y\n\"\"\"\t\"1\"\r\n\"z\t1", "3\t1\n2\t2\n");
+}
+
+// Each range guesses wrongly that its first line starts a record.
+TEST(Chunks, CsvCellsThatAreLongerThanAChunk) {
+  const Scratch folder;
+  std::string text = "a,b\n", cell;
+  for (int line = 0; line < 90'000; ++line) cell += "x,wrong\n";
+  for (size_t row = 0; row < 40; ++row) text += fmt::format("\"{}\",{}\n", cell.substr(0, row * row * 450), row % 2);
+  Job job{{{.resources = {.memory = 32 * mebibyte, .threads = 2}}},
+          Command::count,
+          {{{folder.write("in", text)}, {Selector::Kind::columns, {"b"}}}}};
+  run_job(job, Output::to_file(folder.path("out")));
+  EXPECT_EQ(folder.read("out"), "20\t0\n20\t1\n");
+}
+
+TEST(Formats, RandomQuotesInTabSeparatedFilesSwallowNoRow) {
+  Random random(1);
+  for (uint64_t round = 0; round < effort(500, 50'000); ++round) {
+    ASSERT_EQ(check_tsv(random.text({"a", "\t", "\t", "\"", "\"", "\"\"", "\n", "\n", "\r\n"}, 20)), "");
+  }
+}
+
 }  // namespace
 }  // namespace hashcut::test

@@ -104,5 +104,25 @@ TEST_F(Weights, ThatCannotBeSummedAreErrors) {
   }
 }
 
+TEST_F(AddressKeys, MayBeColouredOrCarryAPortOrAName) {
+  EXPECT_EQ(out("hashcut count --ip", "\x1b[1;32m192.0.2.1\x1b[0m to 10.0.0.1\nby \x1b[m\x1b[K192.0\x1b[m.2.1\n"),
+            "2\t192.0.2.1\n");
+  EXPECT_EQ(out("hashcut count --ip -f 2",
+                "x HIER_DIRECT/192.0.2.1\nx 192.0.2.1.443:\nx 2001:db8::1.443\nx Chrome/1.0.0.0\n"),
+            "2\t192.0.2.1\n1\t2001:db8::1\n");
+}
+
+TEST_F(AddressKeys, AnUnclearLineIsSkippedWhereMostOfTheFirstAreClear) {
+  out("lines() { head -n $1 < <(yes \"$2\"); }; clear='from 192.0.2.1'; unclear='user 10.0.0.1 from 192.0.2.1';"
+      "{ lines 499 \"$unclear\"; lines 501 \"$clear\"; lines 300000 \"$unclear\"; } >odd;"
+      "{ lines 500 \"$clear\"; lines 500 \"$unclear\"; lines 300000 \"$clear\"; } >rule");
+  for (const std::string threads : {"1", "4"}) {
+    EXPECT_EQ(out("hashcut top --ip odd -t " + threads), "501\t192.0.2.1\n");
+    EXPECT_THAT(err, AllOf(HasSubstr("300499"), HasSubstr("odd:1 ")));
+    EXPECT_THAT(refusal(1, "hashcut top --ip rule -t " + threads), AllOf(HasSubstr("rule:501"), HasSubstr("-f 4")));
+  }
+  EXPECT_THAT(refusal(1, "hashcut top --ip < <(yes 'a 10.0.0.1 10.0.0.2')"), HasSubstr("-f 3"));
+}
+
 }  // namespace
 }  // namespace hashcut::test

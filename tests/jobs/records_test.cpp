@@ -51,10 +51,17 @@ TEST_F(Records, Utf16IsKnownByItsMarkAndOtherEncodingsByName) {
   EXPECT_THAT(refusal(2, "hashcut count --encoding klingon", "x\n"), HasSubstr("klingon"));
 }
 
-TEST_F(Records, BareCarriageReturnsAreNamed) {
-  EXPECT_THAT(refusal(1, "hashcut count -c b", "a,b\r1,\"x, y\"\r2,z\r"), HasSubstr("CR"));
-  EXPECT_THAT(refusal(1, "hashcut count --ip", "192.0.2.1 x\r192.0.2.2 y\r"), HasSubstr("CR"));
-  EXPECT_THAT(refusal(1, "cat >list; echo a | hashcut filter --in list", "a\rb"), HasSubstr("CR"));
+TEST_F(Records, Utf32IsKnownByItsMark) {
+  for (const std::string order : {"LE", "BE"}) {
+    EXPECT_EQ(out("iconv -f UTF-8 -t UTF-32" + order + " >in; hashcut count in", "\xef\xbb\xbfé\né\n"), "2\té\n");
+  }
+}
+
+TEST_F(Records, MayAllEndInABareCarriageReturn) {
+  EXPECT_EQ(out("hashcut distinct -c b", "a,b\r1,\"x\ny\"\r2,z\r"), "\"x\\ny\"\nz\n");
+  EXPECT_EQ(out("cat >list; echo b | hashcut filter --in list", "a\rb"), "b\n");
+  EXPECT_EQ(out("seq 300000 | tee n | tr '\\n' '\\r' >in; hashcut distinct --rows in | cmp - n"), "");
+  EXPECT_THAT(refusal(1, "printf x >>in; hashcut once --int in"), HasSubstr("in:300001"));
   EXPECT_EQ(out("hashcut count --total", "50%\r100%\ndone\n"), "2\n");
   EXPECT_EQ(out("hashcut count --total --raw", "a\rb\r"), "1\n");
 }
@@ -164,6 +171,14 @@ TEST_F(Records, AMessageNeverHoldsTheirControlCharacters) {
   EXPECT_THAT(refusal(1, "hashcut once --int", "\x1b[2Jx\n"), Not(HasSubstr("\x1b")));
   EXPECT_THAT(refusal(1, "hashcut once -c id", "\x1b[2Jx,y\n"), Not(HasSubstr("\x1b")));
   EXPECT_LT(refusal(1, "hashcut once --int", std::string(100'000, 'x')).size(), 1000);
+}
+
+TEST_F(Records, BlanksAroundAnOperatorAreDroppedIfOneStandsBeforeIt) {
+  folder.write("in", "a,200\nb,500\nc, 200\n");
+  EXPECT_EQ(out("hashcut distinct -d , -f 1 --where '2 != 200' in"), "b\nc\n");
+  EXPECT_EQ(out("hashcut distinct -d , -f 1 --where '2= 200' in"), "c\n");
+  EXPECT_EQ(out("hashcut distinct --total -d , -f 1 --where '9!=200' in"), "3\n");
+  EXPECT_THAT(err, HasSubstr("field \"9\""));
 }
 
 }  // namespace

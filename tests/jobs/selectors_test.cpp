@@ -130,5 +130,37 @@ TEST_F(Regex, TakesTheFirstMatchOrItsGroups) {
   EXPECT_THAT(refusal(2, "hashcut distinct -e '(open'"), HasSubstr("(open"));
 }
 
+TEST_F(Fields, EachOperandMayBeReadInItsOwnWay) {
+  folder.write("a", "caf\xe9,x\n");
+  folder.write("b", "y;café\n");
+  EXPECT_EQ(out("hashcut intersect -d , -f 1 --encoding latin1 -d ';' -f 2 --encoding utf-8 a b"), "café\n");
+  EXPECT_EQ(out("hashcut distinct -d , -d ';' -f 1 b"), "y\n");
+  EXPECT_THAT(refusal(2, "hashcut intersect -d , -d ';' -f 1 a b b"), HasSubstr("--delimiter"));
+}
+
+TEST_F(Csv, AQuoteBetweenTabsIsTextUnlessItIsInOrder) {
+  folder.write("inches", "size\tid\n\"5 inch\t1\nplain\t2\n6\"\t3\n");
+  EXPECT_EQ(out("hashcut distinct -c id inches"), "1\n2\n3\n");
+  EXPECT_EQ(out("hashcut distinct -q -c id inches"), "3\n");
+  EXPECT_EQ(out("hashcut distinct -c t", "id\tt\n1\t\"Hi\" there\n2\t\"a\" and \"b\"\n3\t\"open\n"),
+            "\"Hi\" there\n\"a\" and \"b\"\n\"open\n");
+  EXPECT_EQ(out("hashcut distinct -c t", "id\tt\n1\t\"say \"\"hi\"\"\"\n2\t\"two\nlines\"\r\n3\t\"a\tb\"\n"),
+            "say \"hi\"\n\"two\\nlines\"\na\tb\n");
+}
+
+TEST_F(Csv, ALongCellBetweenTabsIsQuotedOrAnError) {
+  out("{ printf 't\\tid\\n\"'; seq 100000; } >start");
+  EXPECT_EQ(out("{ cat start; printf '\"\\t1\\nx\\t2\\n'; } | hashcut distinct -c id"), "1\n2\n");
+  EXPECT_THAT(refusal(1, "{ cat start; printf 'x\\t1\\ny\\t2\\n'; } >t; hashcut distinct -c id t"), HasSubstr("t:2"));
+}
+
+// Either would take minutes if its time were quadratic.
+TEST_F(W3c, HeadersMayBeWideOrFrequent) {
+  out("for i in $(seq 40); do echo \"#Fields: c-ip x$i$(printf ' a%.0s' $(seq 60000))\"; echo 192.0.2.1; done >wide");
+  EXPECT_EQ(out("hashcut top --ip wide"), "40\t192.0.2.1\n");
+  out("head -n 2000000 < <(yes $'#Fields: a k\\nx 1\\n#Fields: k a\\n1 y') >frequent");
+  EXPECT_EQ(out("hashcut top -c k frequent"), "1000000\t1\n");
+}
+
 }  // namespace
 }  // namespace hashcut::test

@@ -4,6 +4,7 @@
 #include <hashcut/jobs/count.h>
 #include <hashcut/jobs/filter.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -52,6 +53,29 @@ std::string check_csv(std::string_view body) {
   } catch (const Error& error) {
     return malformed ? "" : fmt::format("{:?} is refused: {}", body, error.what());
   }
+}
+
+// Whatever their quotes, full rows stay apart, and no byte is lost.
+std::string check_tsv(std::string_view body) {
+  const std::string text = tidy_text("a\tb\nx\ty\n", body);
+  std::string actual;
+  bool swallows = false;
+  const auto squeezed = [](std::string bytes) {
+    return std::erase_if(bytes, [](char byte) { return byte == '\n' || byte == '\r'; }), bytes;
+  };
+  try {
+    filter({small, column_b_of(text), "/dev/null", true}, Output::to_callback([&](const Result& result) {
+             actual += result.text;
+             size_t full_rows = 0;
+             std::istringstream lines{std::string(result.text)};
+             for (std::string line; std::getline(lines, line);) full_rows += line.find('\t') != std::string::npos;
+             // Two cells with line breaks may each pass a full row.
+             swallows |= full_rows > 1 && std::ranges::count(result.text, '"') < 4;
+           }));
+  } catch (const Error& error) {
+    return fmt::format("{:?} is refused: {}", body, error.what());
+  }
+  return !swallows && squeezed(actual) == squeezed(text) ? "" : fmt::format("the rows of {:?}", body);
 }
 
 // A filter that takes nothing away must give every record back, unless a header lacks the column.

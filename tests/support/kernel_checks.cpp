@@ -1,6 +1,7 @@
 // The checks of parser_checks.h that call core/keys directly.
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <hashcut/base/error.h>
 #include <simdjson.h>
 
 #include <charconv>
@@ -8,9 +9,11 @@
 
 #include "core/keys/fields.h"
 #include "core/keys/lines.h"
+#include "core/keys/list_entry.h"
 #include "core/keys/parts.h"
 #include "core/keys/print.h"
 #include "core/keys/quoting.h"
+#include "core/parse/json_cutter.h"
 #include "tests/support/naive_csv.h"
 #include "tests/support/parser_checks.h"
 
@@ -225,6 +228,65 @@ std::string check_address(std::string_view text) {
   const bool right = all_whole == (length != 0 && length == text.size()) &&
                      (length == 0 || (length == run.size() && meaning(run) == Address::from_v4(quad)));
   return right ? "" : fmt::format("the dotted quad that starts {:?}", text);
+}
+
+std::string check_json_cutter(std::string_view text) {
+  // Each record with the number of its line.
+  const auto records_of = [&](const std::string& path, size_t piece_size) {
+    std::vector<std::pair<size_t, std::string>> records;
+    JsonCutter cutter(path);
+    std::string out;
+    try {
+      for (size_t at = 0; at < text.size(); at += piece_size)
+        cutter.cut(Padded(text.substr(at, piece_size), "]\"").text(), out);
+      cutter.finish(out);
+    } catch (const Error&) {
+      return records;
+    }
+    for (size_t at = 0, end = 0, line = 1; (end = out.find('\0', at)) != std::string::npos; at = end + 1) {
+      const std::string record = out.substr(at, end - 1 - at);
+      const size_t first = record.find_first_not_of('\n');
+      if (first != std::string::npos) records.emplace_back(line + first, record.substr(first));
+      line += std::ranges::count(record, '\n');
+    }
+    return records;
+  };
+  const auto records = records_of("", 1);
+  if (records != records_of("", text.size()) || records_of("a", 1) != records_of("a", text.size())) {
+    return fmt::format("cutting {:?} depends on its pieces", text);
+  }
+  if (!records.empty() && records.back().first > 1 + count_bytes(Padded(text, "x").text(), '\n'))
+    return fmt::format("the lines of {:?}", text);
+  simdjson::dom::parser whole, single;
+  simdjson::dom::array array;
+  if (whole.parse(std::string(text)).get(array) != 0 || text.starts_with('\xef')) return {};
+  const auto is_element = [&](simdjson::dom::element element, const auto& record) {
+    simdjson::dom::element parsed;
+    return single.parse(record.second).get(parsed) == 0 && simdjson::minify(parsed) == simdjson::minify(element);
+  };
+  size_t index = 0;
+  for (const simdjson::dom::element element : array) {
+    if (index == records.size() || !is_element(element, records[index++]))
+      return fmt::format("the elements of {:?}", text);
+  }
+  return index == records.size() ? "" : fmt::format("more than the elements of {:?}", text);
+}
+
+std::string check_list_entry(std::string_view line) {
+  const ListEntry entry = parse_list_entry(Padded(line, ".1").text());
+  if (entry.kind > ListEntry::Kind::maybe_mask) return {};
+  bool holds_one = line.find("::") != std::string_view::npos;
+  for (size_t from = 0; from < line.size() && !holds_one; ++from) {
+    for (size_t size = 1; size <= std::min<size_t>(line.size() - from, 45); ++size) {
+      const auto address = system_address(without_leading_zeros(std::string(line.substr(from, size))));
+      holds_one |= address && entry.first.bits <= address->bits && address->bits <= entry.last.bits;
+    }
+  }
+  const auto network = parse_network(line);
+  const bool is_network =
+      !network || (entry.first == network->first &&
+                   entry.last.bits == (network->first.bits | network->first.host_bits(network->prefix)));
+  return holds_one && is_network && entry.first.bits <= entry.last.bits ? "" : fmt::format("the entry {:?}", line);
 }
 
 std::string check_json_string(std::string_view text) {

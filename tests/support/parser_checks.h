@@ -18,8 +18,14 @@ std::string check_address(std::string_view text);
 // JSON strings against simdjson, and the way back.
 std::string check_json_string(std::string_view text);
 
+// JSON is cut alike in one piece and byte by byte, keeps its line numbers, and a sound array gives its elements.
+std::string check_json_cutter(std::string_view text);
+// A list's range ascends, and starts within a prefix of an address that the line holds.
+std::string check_list_entry(std::string_view line);
+
 // These run whole jobs on a file of a header and `body`.
 std::string check_csv(std::string_view body);
+std::string check_tsv(std::string_view body);
 std::string check_w3c(std::string_view body);
 // JSON records give the same keys whether or not others have their shape.
 std::string check_json_lines(std::string_view body);

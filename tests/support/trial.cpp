@@ -69,13 +69,14 @@ Recipe random_recipe(uint64_t records, Random& random) {
   const bool prints_w3c = recipe.format == Format::w3c && (recipe.job.rows || recipe.job.filters());
   recipe.files = prints_w3c ? 1 : random.pick({1, 1, 2, 5});
   if (recipe.format != Format::binary && random.one_in(4)) {
-    recipe.codec =
-        records > 100'000 ? random.pick({"gzip -1", "zstd -1"}) : random.pick({"gzip", "zstd", "xz -1", "bzip2"});
+    recipe.codec = records > 100'000
+                       ? random.pick({"gzip -1", "zstd -1", as_tar_gz, as_zip})
+                       : random.pick({"gzip", "zstd", "xz -1", "bzip2", "lz4 -B4", "gzip | gzip", as_tar_gz, as_zip});
   }
 
   Resources& resources = recipe.job.resources;
   const bool needs_more = recipe.format == Format::json || recipe.format == Format::regex ||
-                          (!recipe.codec.empty() && !recipe.codec.starts_with("gzip"));
+                          (!recipe.codec.empty() && recipe.codec != "gzip" && recipe.codec != "gzip -1");
   resources.memory = std::max(random.pick({16, 16, 16, 20, 32, 64, 1024}), recipe.codec == "bzip2" ? 48
                                                                            : needs_more            ? 32
                                                                                                    : 0) *

@@ -13,6 +13,10 @@
 
 namespace hashcut::test {
 
+// For Recipe::codec: an archive of the file, between two members that hold no record.
+inline constexpr const char* as_tar_gz = "cat >m; : >empty; echo junk >._m; tar czf - empty m ._m";
+inline constexpr const char* as_zip = "cat >m; : >empty; echo junk >._m; zip -q1 - empty m ._m | cat";
+
 struct Recipe {
   Job job;  // without operands and reading options, which the trial adds
   Format format = Format::lines;

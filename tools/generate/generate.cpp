@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/base/turns.h"
 #include "core/base/workers.h"
 #include "tools/generate/key_draw.h"
 #include "tools/generate/records.h"
@@ -34,6 +33,8 @@ Skew default_skew(RecordKind kind) {
 struct Chunk {
   std::vector<uint64_t> keys;
   std::vector<char> text;
+  uint64_t first_record = 0;
+  std::string_view lines;
 };
 
 }  // namespace
@@ -61,23 +62,21 @@ void generate(const GenerateOptions& options, const std::function<void(std::stri
 
   const uint64_t chunk_records = chunk_bytes / format.room;
   std::vector<Chunk> chunks(std::clamp(options.threads, 1U, most_threads));
-  Turns turns;
-  run_tasks(chunks.size(), (options.records - 1) / chunk_records + 1, [&](unsigned worker, size_t task) {
-    try {
-      auto& [keys, text] = chunks[worker];
-      const uint64_t first_record = task * chunk_records;
-      keys.resize(std::min(chunk_records, options.records - first_record));
-      text.resize(keys.size() * format.room);
-      draw.fill(first_record, keys);
-      const char* end = format.put_lines(text.data(), keys, first_record, options.seed);
-      if (!turns.wait(task)) return;
-      write({text.data(), end});
-      turns.pass();
-    } catch (...) {
-      turns.abandon(task);
-      throw;
-    }
-  });
+  uint64_t next_record = 0;
+  const auto claim = [&](unsigned worker) {
+    Chunk& chunk = chunks[worker];
+    chunk.first_record = next_record;
+    chunk.keys.resize(std::min(chunk_records, options.records - next_record));
+    next_record += chunk.keys.size();
+    return !chunk.keys.empty();
+  };
+  const auto spell = [&](unsigned worker) {
+    auto& [keys, text, first_record, lines] = chunks[worker];
+    text.resize(keys.size() * format.room);
+    draw.fill(first_record, keys);
+    lines = {text.data(), format.put_lines(text.data(), keys, first_record, options.seed)};
+  };
+  run_in_order(chunks.size(), {claim, spell, [&](unsigned worker) { write(chunks[worker].lines); }});
 }
 
 }  // namespace hashcut

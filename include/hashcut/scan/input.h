@@ -21,6 +21,10 @@ struct Operand {
   std::vector<std::string> paths;
   Selector selector;
   std::optional<std::string> match;  // keep only the records that this regular expression finds
+  // Each of these that is set replaces the one of RecordOptions for this operand.
+  std::optional<char> delimiter;
+  std::optional<std::string> encoding;
+  std::optional<std::string> json_records;
 };
 
 // `part` is a JSON path beside a JSON selector, else a field number or a column name.
@@ -59,7 +63,8 @@ struct RecordOptions {
   std::optional<std::string> weight;
   Invalid invalid = Invalid::by_cause;
   std::optional<Slice> slice;
-  bool as_lines = false;  // with `counted`: the keys came from lines, and are printed as those are
+  bool as_lines = false;     // with `counted`: the keys came from lines, and are printed as those are
+  std::string json_records;  // --records
 };
 
 }  // namespace hashcut

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "jobs/key_job.h"
 
 namespace hashcut::cli {
 namespace {
@@ -14,34 +15,41 @@ namespace {
 // Inputs that can be read only once are copied to temporary files, and messages keep their real names.
 class Copies {
  public:
-  void make_rereadable(Operand& operand, const std::string& temp_dir) {
-    if (operand.paths.empty()) operand.paths = {"-"};
-    for (std::string& path : operand.paths) {
-      if (is_rereadable(path)) continue;
-      File source = path == "-" ? File::borrow(STDIN_FILENO, "standard input") : File::open(path, O_RDONLY);
-      if (!S_ISCHR(source.status().st_mode) && std::ranges::count(copies_, source.name(), &Copy::name) > 0) {
-        throw usage_error(fmt::format("{} can be read only once; name it once", printable(source.name())));
-      }
-      File copy = File::temporary(temp_dir);
-      drain(source, [&](std::string_view piece) { copy.write(piece); });
-      path = path_for_child(copy);
-      copies_.push_back({std::move(copy), source.name()});
-    }
+  // The first reading of the operands. Afterwards `job` names files that can be read again.
+  uint64_t count_negatives(SubtractOptions& job) {
+    const Operand operands[] = {job.input, job.minus};
+    KeyJob first_run(job, subtraction(operands, job), {});
+    Engine& engine = first_run.engine();
+    for (const size_t operand : {0, 1}) engine.prepare_to_read_twice(operand);
+    const uint64_t negatives = first_run.run().results;
+    adopt(engine.operand(0).files(), job.input);
+    adopt(engine.operand(1).files(), job.minus);
+    return negatives;
   }
 
   std::string with_real_names(std::string message) const {
     // Last first, since one descriptor's number may begin a later one's.
     for (auto copy = copies_.rbegin(); copy != copies_.rend(); ++copy) {
-      std::string path = path_for_child(copy->file);
-      if (size_t at = message.find(path); at != message.npos) message.replace(at, path.size(), printable(copy->name));
+      const std::string& path = copy->path;
+      if (size_t at = message.find(path); at != message.npos) message.replace(at, path.size(), copy->name);
     }
     return message;
   }
 
  private:
+  void adopt(const InputFiles& files, Operand& operand) {
+    if (operand.paths.empty()) operand.paths = {"-"};
+    for (size_t i = 0; i < files.size(); ++i) {
+      const InputFile& file = files[i];
+      if (!file.copy && file.path != "-") continue;
+      copies_.push_back({file.copy, path_for_child(file.open()), file.name()});
+      std::ranges::replace(operand.paths, file.path, copies_.back().path);
+    }
+  }
+
   struct Copy {
-    File file;
-    std::string name;
+    std::shared_ptr<Spool> bytes;
+    std::string path, name;
   };
   std::vector<Copy> copies_;
 };
@@ -62,12 +70,8 @@ uint64_t count_surplus(const File& of, const File& over, const SubtractOptions& 
   return subtract(options, {}).results;
 }
 
-std::vector<Trial> run_trials(const SubtractOptions& job, Words words, const std::vector<Method>& approximate,
-                              ProgressLine& progress) {
-  // First, so that every timed run finds the files in the page cache alike.
-  progress.announce("counting the keys of A that B lacks");
-  uint64_t negatives = subtract(job, {}).results;
-
+std::vector<Trial> run_trials(const SubtractOptions& job, uint64_t negatives, Words words,
+                              const std::vector<Method>& approximate, ProgressLine& progress) {
   append_paths(words, job.input);
   words.emplace_back("--with");
   append_paths(words, job.minus);
@@ -96,10 +100,11 @@ std::vector<Trial> run_trials(const SubtractOptions& job, Words words, const std
 std::vector<Trial> compare_methods(SubtractOptions job, const Words& job_words, const std::vector<Method>& approximate,
                                    ProgressLine& progress) {
   Copies copies;
-  copies.make_rereadable(job.input, job.resources.temp_dir);
-  copies.make_rereadable(job.minus, job.resources.temp_dir);
+  // First, so that every timed run finds the files in the page cache alike.
+  progress.announce("counting the keys of A that B lacks");
+  const uint64_t negatives = copies.count_negatives(job);
   try {
-    std::vector<Trial> trials = run_trials(job, job_words, approximate, progress);
+    std::vector<Trial> trials = run_trials(job, negatives, job_words, approximate, progress);
     for (std::string& note : trials.front().statistics.notes) note = copies.with_real_names(note);
     return trials;
   } catch (const Error& error) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <functional>
 #include <optional>
 
 #include "tools/cli/running/options.h"
@@ -30,7 +31,27 @@ void check_share(size_t given, size_t operands, std::string_view what, std::stri
       fmt::format("{} {} were given for {} operands; give one for all, or one each", given, what, operands));
 }
 
+char read_delimiter(const Value& value) {
+  if (value.text == "\\t") return '\t';
+  if (value.text.size() != 1) throw value.wanted("one ASCII character, or \\t");
+  return value.text.front();
+}
+
+// For an option that says how a file is read. For one operand the last counts, so that an alias can be overridden.
+template <typename Setting, typename Read>
+void share(const Arguments& arguments, const Option& option, std::vector<Operand>& operands, Setting Operand::*setting,
+           Read read) {
+  std::vector<Value> values = arguments.values(option);
+  if (values.empty()) return;
+  if (operands.size() == 1) values = {values.back()};
+  check_share(values.size(), operands.size(), fmt::format("--{} options", option.name), "");
+  for (size_t i = 0; i < operands.size(); ++i) operands[i].*setting = std::invoke(read, values[i % values.size()]);
+}
+
 void share_options(const Arguments& arguments, std::vector<Operand>& operands) {
+  share(arguments, option::delimiter, operands, &Operand::delimiter, read_delimiter);
+  share(arguments, option::encoding, operands, &Operand::encoding, &Value::text);
+  share(arguments, option::json_records, operands, &Operand::json_records, &Value::path);
   std::vector<Selector> selectors;
   for (const Arguments::Given& given : arguments.given()) {
     if (auto selector = as_selector(given)) selectors.push_back(*selector);

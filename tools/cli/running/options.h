@@ -16,6 +16,8 @@ inline constexpr Option column{"column", 'c', "NAME,...", "take these columns of
                                Role::selector};
 inline constexpr Option json{"json", 'j', "PATH,...", "take these values of a JSON record, such as request.host",
                              Role::selector};
+inline constexpr Option json_records{"records", 0, "PATH", "with -j: the records are the elements of the array at PATH",
+                                     Role::operand};
 inline constexpr Option regex{"regex", 'e', "RE", "take the first match, or its groups (RE2 syntax)", Role::selector};
 inline constexpr Option integers{"int", 0, "", "keys are decimal integers", Role::key_form};
 inline constexpr Option addresses{"ip", 0, "", "keys are IPv4 or IPv6 addresses, found in the record or part",
@@ -77,8 +79,8 @@ inline constexpr Option plot{"plot", 0, "FILE", "also draw the measurements, as 
 
 inline Section key_section() {
   return {"Keys",
-          {&field, &delimiter, &quoted, &column, &json, &regex, &integers, &addresses, &mask, &ignore_case, &trim,
-           &invalid}};
+          {&field, &delimiter, &quoted, &column, &json, &json_records, &regex, &integers, &addresses, &mask,
+           &ignore_case, &trim, &invalid}};
 }
 
 inline Section record_section(const Options& more = {}) {

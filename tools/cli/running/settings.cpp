@@ -4,23 +4,25 @@
 
 #include <climits>
 
+#include "core/keys/parts.h"
 #include "core/memory/machine.h"
 
 namespace hashcut::cli {
 namespace {
 
-char read_delimiter(const Value& value) {
-  if (value.text == "\\t") return '\t';
-  if (value.text.size() != 1) throw value.wanted("one ASCII character, or \\t");
-  return value.text.front();
-}
-
+// Blanks belong to the value, unless one stands before the operator too.
 Condition read_condition(const Value& value) {
-  size_t equals = value.text.find('=');
-  bool negated = equals != std::string::npos && equals > 0 && value.text[equals - 1] == '!';
-  std::string part = value.text.substr(0, negated ? equals - 1 : equals);
-  if (equals == std::string::npos || part.empty()) throw value.wanted("PART=VALUE or PART!=VALUE");
-  return {part, value.text.substr(equals + 1), !negated};
+  const std::string_view text = value.text;
+  const size_t equals = text.find('=');
+  const bool negated = equals != std::string::npos && equals > 0 && text[equals - 1] == '!';
+  const std::string_view part = text.substr(0, negated ? equals - 1 : equals);
+  if (equals == std::string::npos || trim_blanks(part).empty() || part.ends_with('<') || part.ends_with('>')) {
+    throw value.wanted("PART=VALUE or PART!=VALUE");
+  }
+  std::string_view wanted = text.substr(equals + 1);
+  if (wanted.starts_with("= ") && is_blank(part.back())) throw value.wanted("written with one =");
+  while (is_blank(part.back()) && !wanted.empty() && is_blank(wanted.front())) wanted.remove_prefix(1);
+  return {std::string(trim_blanks(part)), std::string(wanted), !negated};
 }
 
 unsigned read_part(std::string label, std::string_view text, unsigned least, unsigned most) {
@@ -52,8 +54,6 @@ RecordOptions read_records(const Arguments& arguments) {
   records.counted = arguments.has(option::counted);
   records.as_lines = arguments.has(option::as_lines);
   records.quoted = arguments.has(option::quoted);
-  if (auto value = arguments.value(option::delimiter)) records.delimiter = read_delimiter(*value);
-  if (auto value = arguments.value(option::encoding)) records.encoding = value->text;
   if (auto value = arguments.value(option::binary)) {
     records.binary = value->choice(option::binary.choices(), {Binary::u32, Binary::i32, Binary::u64, Binary::i64});
   }

@@ -1,6 +1,7 @@
 #include "tools/cli/running/signals.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -29,6 +30,8 @@ void remove_in_use(const std::string& directory) {
 }  // namespace
 
 void prepare_process() {
+  // Otherwise glibc keeps the freed buffers of a library's decoder, for each thread that has run one.
+  mallopt(M_MMAP_THRESHOLD, 128 * 1024);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   for (int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

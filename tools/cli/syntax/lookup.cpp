@@ -12,25 +12,12 @@
 namespace hashcut::cli {
 namespace {
 
-size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 // The name that `word` begins or nearly spells, if any.
 std::string_view likely_meant(std::string_view word, const std::vector<std::string_view>& names) {
   std::string_view best;
   size_t least = word.size() > 2 ? 3 : 0;
   for (std::string_view name : names) {
-    size_t distance = word.size() > 2 && name.starts_with(word) ? 0 : edit_distance(word, name);
+    size_t distance = word.size() > 2 && name.starts_with(word) ? 0 : slips_between(word, name).value_or(least);
     if (distance < least) {
       least = distance;
       best = name;
