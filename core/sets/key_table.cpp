@@ -95,7 +95,8 @@ void KeyTable<Key>::reset(std::span<char> memory, uint64_t keys, uint64_t key_by
 // Calls `found(i, row)` or `vacant(i, slot)` for each key.
 template <typename Key>
 template <typename Found, typename Vacant>
-inline void KeyTable<Key>::probe(const Rows<Key>& batch, const uint64_t* hashes, Found found, Vacant vacant) const {
+[[gnu::always_inline]] inline void KeyTable<Key>::probe(const Rows<Key>& batch, const uint64_t* hashes, Found found,
+                                                        Vacant vacant) const {
   // A copy, because any store below might change a member as far as the compiler knows.
   const Layout layout = layout_;
   const uint64_t row_limit = uint64_t{1} << layout.row_bits;
