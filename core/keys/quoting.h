@@ -20,7 +20,10 @@ bool write_json_string(std::string_view text, StrayBytes stray_bytes, const Appe
 enum class KeyOrigin { lines, raw_lines, raw_counts, cells };
 
 // What would break a line of output that ends in `terminator`.
-inline std::string_view line_breaks(char terminator) { return terminator == '\n' ? "\n\r" : std::string_view("\0", 1); }
+inline std::string_view line_breaks(char terminator) {
+  using namespace std::string_view_literals;
+  return terminator == '\n' ? "\n\r"sv : "\0"sv;
+}
 
 // Undoes write_json_string with StrayBytes::keep, into `to`, which has room for `text`. Any other text, even another
 // spelling of the same string, gives nothing.

@@ -20,6 +20,10 @@ void run(const Arguments& arguments) {
   Session session(arguments, options.resources);
   RemovalOnSignal removal;
   options.on_staging = [&](const std::string& path) { removal.set_directory(path); };
+  options.resources.before_commit = [&, report = options.resources.before_commit](const Statistics& statistics) {
+    removal.settle();
+    report(statistics);
+  };
   session.finish(split(options));
 }
 

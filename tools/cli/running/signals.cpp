@@ -60,10 +60,14 @@ RemovalOnSignal::RemovalOnSignal() {
 }
 
 RemovalOnSignal::~RemovalOnSignal() {
+  settle();
+  pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
+}
+
+void RemovalOnSignal::settle() {
   if (!waiter_.joinable()) return;
   pthread_kill(waiter_.native_handle(), stop_waiting);
   waiter_.join();
-  pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
 }
 
 void RemovalOnSignal::set_directory(const std::string& path) {
@@ -74,7 +78,11 @@ void RemovalOnSignal::set_directory(const std::string& path) {
 void RemovalOnSignal::await_signal() {
   siginfo_t received{};
   while (sigwaitinfo(&signals_, &received) < 0 || received.si_signo == stop_waiting) {
-    if (received.si_signo == stop_waiting && received.si_pid == getpid()) return;
+    if (received.si_signo != stop_waiting || received.si_pid != getpid()) continue;
+    // A signal for this thread overtakes those that wait for the process.
+    const timespec at_once{};
+    if (sigtimedwait(&signals_, &received, &at_once) < 0 || received.si_signo == stop_waiting) return;
+    break;
   }
   std::lock_guard lock(mutex_);
   if (!directory_.empty()) remove_in_use(directory_);

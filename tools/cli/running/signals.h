@@ -24,6 +24,8 @@ class RemovalOnSignal {
   ~RemovalOnSignal();
 
   void set_directory(const std::string& path);
+  // Acts on a signal that has come, and on no later one. The same Ctrl-C may have cut the input short.
+  void settle();
 
  private:
   void await_signal();
