@@ -107,13 +107,16 @@ size_t find_equal(std::string_view text, std::string_view wanted) {
 }
 
 bool find_adjacent_objects(std::string_view text) {
-  const auto blanks = [](const char* block) HWY_ATTR { return bytes_equal(block, ' ') | bytes_equal(block, '\t'); };
-  for (size_t offset = 0; offset + 1 < text.size(); offset += 64) {
+  uint64_t closers = 0;
+  for (size_t offset = 0; offset < text.size(); offset += 64) {
     const char* block = text.data() + offset;
-    const uint64_t closers = bytes_equal(block, '}') & low_bits(text.size() - offset - 1);
-    const uint64_t openers = bytes_equal(block + 1, '{'), spaced = closers & blanks(block + 1);
-    if ((closers & openers) != 0) return true;
-    if (spaced != 0 && (spaced & (bytes_equal(block + 2, '{') | blanks(block + 2))) != 0) return true;
+    const uint64_t carried = closers >> 63;
+    closers = bytes_equal(block, '}');
+    const uint64_t may_lead_on = bytes_equal(block, '{') | bytes_equal(block, ' ') | bytes_equal(block, '\t');
+    for (uint64_t found = (closers << 1 | carried) & may_lead_on; found != 0; found &= found - 1) {
+      const size_t next = text.find_first_not_of(" \t", offset + std::countr_zero(found));
+      if (next != std::string_view::npos && text[next] == '{') return true;
+    }
   }
   return false;
 }

@@ -209,15 +209,16 @@ class JsonReader : public PartReader {
   bool walk(json::value value, Wanted wanted, std::span<const Path> ending, size_t depth) {
     const json::json_type type = type_of(value);
     if (type == json::json_type::object || type == json::json_type::array) {
-      return for_each_child(value, type, depth + 1, [&](json::value child, char initial, auto read_name) {
+      const auto visit = [&](json::value child, char initial, auto read_name) __attribute__((always_inline)) {
         const auto starts_so = [&](const Path& path) { return path.name[wanted.done] == initial; };
         if (initial != '\\' && initial != '"' && !is_searching_ && std::ranges::none_of(wanted.paths, starts_so))
           return is_sound(child, depth + 1);
         std::string_view name;
-        if (!read_name(name)) return is_sound(child, depth + 1);
+        if (!read_name(name)) name = "\xff";  // a bad escape, which no path has
         if (is_searching_) offer_name(name, wanted);
         return walk_child(child, name, wanted, depth + 1);
-      });
+      };
+      return for_each_child(value, type, depth + 1, visit);
     }
     if (ending.empty()) return is_sound(value, depth);
     std::string_view text;
