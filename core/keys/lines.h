@@ -44,12 +44,15 @@ struct RecordEnds {
   // starts with a byte below `$`, as empty lines, holes of NULs and comments do. Only short lines are worth checking
   // that way.
   bool all_tidy = false;
+  // Whether it has made sure that its tab-separated lines follow CSV's rules.
+  bool all_as_csv = false;
 
   // Fills `ends`, which has room for batch_capacity, and returns how many; 0 at the end of the text.
   size_t next(std::string_view text, uint32_t* ends);
 
   // Its steps for a tab-separated file.
   size_t next_in_tsv(std::string_view text, uint32_t* ends);
+  size_t next_as_csv(std::string_view text, uint32_t* ends);
   bool follow_open_quote(std::string_view text);
 };
 

@@ -8,9 +8,22 @@
 
 namespace hashcut {
 
+// Lines whose quotes are in order and close on the same line leave no doubt, and the vector code takes them.
+size_t RecordEnds::next_as_csv(std::string_view text, uint32_t* ends) {
+  if (open_quote || offset >= text.size() || (offset > 0 && text[offset - 1] != terminator)) return 0;
+  RecordEnds csv{.terminator = terminator, .csv_separator = '\t', .offset = offset};
+  const size_t count = csv.next(text, ends);
+  if (count == 0 || csv.text_after_quote) return 0;
+  const size_t end = ends[count - 1] + 1;
+  if (count_bytes(text.substr(offset, end - offset), terminator) != count) return 0;
+  offset = end;
+  return count;
+}
+
 size_t RecordEnds::next_in_tsv(std::string_view text, uint32_t* ends) {
   all_tidy = false;
-  size_t count = 0;
+  size_t count = next_as_csv(text, ends);
+  if ((all_as_csv = count > 0)) return count;
   size_t line_end = 0;
   while (count < batch_size && (!open_quote || follow_open_quote(text)) && offset < text.size()) {
     if (line_end <= offset) line_end = std::min(text.find(terminator, offset), text.size());

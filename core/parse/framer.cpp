@@ -27,10 +27,11 @@ void Framer::begin(const Chunk& chunk) {
   chunk_ = &chunk;
   layout_ = chunk.layout.get();
   start_ = next_end_ = end_count_ = 0;
-  if (layout_->syntax.kind == FieldSyntax::Kind::tsv && chunk.text.find('"') == none) {
-    unquoted_ = *layout_;
-    unquoted_.syntax.kind = FieldSyntax::Kind::separated;
-    layout_ = &unquoted_;
+  if (layout_->syntax.kind == FieldSyntax::Kind::tsv) {
+    const bool has_quotes = chunk.text.find('"') != none;
+    simpler_ = *layout_;
+    simpler_.syntax.kind = has_quotes ? FieldSyntax::Kind::csv : FieldSyntax::Kind::separated;
+    if (!has_quotes) layout_ = &simpler_;
   }
   if (layout_->kind == Layout::Kind::w3c) follow_directive(chunk.directive ? *chunk.directive : std::string_view());
   splits_lines_ = layout_->kind == Layout::Kind::json_lines && !layout_->counted && has_adjacent_objects(chunk.text);
@@ -55,7 +56,7 @@ bool Framer::next(RecordBatch& batch) {
       list_untidy(batch);
     }
   }
-  batch.layout = layout_;
+  batch.layout = walk_.all_as_csv ? &simpler_ : layout_;
   return true;
 }
 

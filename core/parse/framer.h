@@ -44,7 +44,7 @@ class Framer {
   uint32_t ends_[batch_capacity];
   size_t next_end_ = 0, end_count_ = 0;
 
-  Layout unquoted_;  // for a tab-separated chunk without a quote
+  Layout simpler_;  // for tab-separated lines whose quotes leave no doubt
   Layout w3c_;
   std::optional<std::string> directive_;  // that `w3c_` follows
 };
