@@ -99,6 +99,7 @@ void Archive::open() {
 ptrdiff_t Archive::fetch() noexcept {
   try {
     const size_t size = source_(buffer_.data(), header_bytes_ ? header_piece : buffer_size);
+    starts_with_member_ |= header_bytes_ && offset_ == 0;
     offset_ += size;
     ended_ = size == 0;
     const std::string_view piece(buffer_.data(), size);
@@ -143,6 +144,8 @@ void Archive::inspect_zip() {
     const std::string name = name_of(entry);
     const std::string_view format = archive_format_name(reader_.get());
     const std::string_view method = format.substr(std::min(format.find('('), format.size()));
+    // Only the last one's directory would be found.
+    if (!starts_with_member_) foreign_kind_ = "a run of several zip files";
     if (name.starts_with("xl/workbook.")) foreign_kind_ = "an Excel workbook";
     if (name == "word/document.xml" || name == "ppt/presentation.xml") foreign_kind_ = "an Office document";
     if (name == "META-INF/manifest.xml") foreign_kind_ = "an OpenDocument file";

@@ -45,6 +45,7 @@ class Archive {
   std::optional<uint64_t> zip_size_;
   uint64_t offset_ = 0;
   bool ended_ = false;
+  bool starts_with_member_ = false;
   std::exception_ptr failure_;  // it cannot pass through libarchive
   std::vector<char> buffer_;
 

@@ -60,7 +60,7 @@ bool agrees(std::string_view head, std::string_view magic) {
 // The oldest form of tar has no magic number, but every form starts with a name and has a checksum.
 bool is_tar(std::string_view head) {
   constexpr size_t checksum_at = 148, checksum_size = 8;
-  if (head.size() < longest_signature) return false;
+  if (head.size() < longest_signature) return head.find("\0ustar"sv) == 256;  // cut short
   unsigned sum = 0, stated = 0;
   for (size_t i = 0; i < longest_signature; ++i) {
     sum += i - checksum_at < checksum_size ? ' ' : static_cast<unsigned char>(head[i]);

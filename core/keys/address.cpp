@@ -110,7 +110,8 @@ std::optional<FoundAddress> find_address(std::string_view text, size_t from) {
     Cursor cursor{text, mark};
     while (cursor.at > from && is_hex(cursor.behind(1))) --cursor.at;
     const size_t begin = cursor.at;
-    if (!starts_word(cursor)) continue;
+    const bool is_no_version = text[mark] == ':' && mark - begin == 4 && cursor.behind(1) == '/';  // host/2001:db8::1
+    if (!starts_word(cursor) && !is_no_version) continue;
     if (text[mark] == '.') {
       const auto quad = take_quad(cursor);
       if (quad && ends_word(cursor)) return FoundAddress{Address::from_v4(*quad), begin, cursor.at};

@@ -53,7 +53,7 @@ ListEntry with_prefix(std::string_view address_text, Address address, std::strin
   if (const auto mask = find_address(rest); mask && mask->begin == 0) {
     return address.is_v4() && is_netmask(mask->address) ? masked_range(address, mask->address) : ListEntry{};
   }
-  const std::string_view digits = rest.substr(0, rest.find_first_of(" \t,;|\"')]"));
+  const std::string_view digits = rest.substr(0, rest.find_first_of(" \t,;|\"')]}"));
   const auto network = parse_network(std::string(address_text).append("/").append(digits));
   if (!network) return {};
   if (find_address(rest, digits.size())) return {Kind::several};
@@ -93,13 +93,17 @@ ListEntry parse_list_entry(std::string_view line) {
   if (!first) return {};
   std::string_view rest = line.substr(first->end);
   rest = rest.substr(0, std::min({rest.find('#'), rest.find(" ;"), rest.find(" //")}));
-  const std::string_view next = trim_blanks(rest);
+  std::string_view next = trim_blanks(rest);
+  next.remove_prefix(next.starts_with("\\/") || next.starts_with("]/"));  // as JSON and URLs have it
+  if (next.size() > 1 && next[0] == '\\' && is_digit(next[1])) return {};
   if (next.starts_with('/')) {
     return with_prefix(line.substr(first->begin, first->end - first->begin), first->address,
                        trim_blanks(next.substr(1)));
   }
   if (const auto second = find_address(rest)) {
-    if (find_address(rest, second->end) || rest.substr(second->end).starts_with('/')) return {Kind::several};
+    const bool is_array = line.find('[') < first->begin;
+    if (is_array || find_address(rest, second->end) || rest.substr(second->end).starts_with('/'))
+      return {Kind::several};
     return with_second(first->address, rest.substr(0, second->begin), second->address);
   }
   // The end of a range that is cut short or mistyped.

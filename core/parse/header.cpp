@@ -4,6 +4,7 @@
 #include <hashcut/base/error.h>
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "core/base/text.h"
@@ -67,6 +68,16 @@ std::optional<Header> find_table_header(Head head, const RecordFormat& format) {
 }
 
 }  // namespace
+
+bool has_wide_characters(std::string_view text) {
+  text = text.substr(0, 16);
+  const size_t first = text.find_first_not_of('\0');
+  return std::ranges::any_of(std::array<size_t, 2>{2, 4}, [&](size_t width) {
+    size_t at = 0;
+    while (at < text.size() && (text[at] != '\0') == (at % width == first)) ++at;
+    return at == text.size() && at >= 3 * width && first < width;
+  });
+}
 
 // Old spreadsheets end their rows so, and still put line feeds in quoted cells.
 std::optional<bool> has_bare_cr_line_ends(Head head) {

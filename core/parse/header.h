@@ -13,6 +13,9 @@ struct Header {
   std::string columns;  // the names in a form that is equal for equal headers; empty unless the text is CSV
 };
 
+// Whether it starts as ASCII does in UTF-16 or UTF-32.
+bool has_wide_characters(std::string_view text);
+
 // These give nothing if they need more of the text, and throw an Error that lacks the file's name, or a RecordError
 // within `head`. With `in_haste`, a first line is enough to judge JSON by.
 std::optional<bool> has_bare_cr_line_ends(Head head);

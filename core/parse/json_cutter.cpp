@@ -65,7 +65,7 @@ bool needs_json_cutter(std::string_view head, bool is_whole_text, bool lines_may
     JsonNesting nesting;
     const size_t stop = nesting.skip(line.data() + start, line.data() + line.size()) - head.data();
     const size_t next = head.find_first_not_of(spaces, stop);
-    if (nesting.depth == 0 && next < end && head[next] == line[start]) return true;
+    if (nesting.depth == 0 && next < end && (head[next] == line[start] || head[next] == ',')) return true;
     if (nesting.depth > 0 && goes_on(nesting, head, stop, at == 0 && !is_whole_text)) return true;
     broken_lines += nesting.depth > 0;
   }
@@ -115,6 +115,7 @@ bool JsonCutter::take_between(char byte, std::string& out) {
   is_record_ = containers_.empty() ? wanted_.empty() : containers_.back().holds_records;
   state_ = byte == '{' || byte == '[' ? State::nested : State::scalar;
   nesting_ = {};
+  opener_ = byte;
   at_line_start_ = false;
   return false;
 }
@@ -160,7 +161,8 @@ const char* JsonCutter::take_nested(const char* at, const char* end, std::string
     if (is_record_) out.append(at, token);
     if ((at = token) == end) return end;
     at_line_start_ = false;
-    if (*at == '{' && !may_precede_object(last_token_)) return end_value(out), at;
+    const bool awaits_name = nesting_.depth == 1 && opener_ == '{' && last_token_ == ',';
+    if (*at == '{' && (awaits_name || !may_precede_object(last_token_))) return end_value(out), at;
   }
   const char* const stop = nesting_.skip(at, end);
   const std::string_view text = between(at, stop);

@@ -51,7 +51,7 @@ class JsonCutter {
   bool is_record_ = false;           // else the value in hand is passed over
   bool found_ = true;                // the array, in the top-level value in hand
   bool at_line_start_ = false;
-  char last_token_ = 0;
+  char opener_ = 0, last_token_ = 0;
 };
 
 }  // namespace hashcut

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/keys/list_entry.h"
+#include "core/keys/quoting.h"
 #include "core/parse/header.h"
 
 namespace hashcut {
@@ -60,10 +61,12 @@ class ListHead {
     return std::string(is_unusual ? 1 : 0, list_.input_syntax.separator).append(usual_separators);
   }
 
-  bool is_json() const {
+  // Whether it starts as JSON objects do, or with '[', as an array of strings.
+  bool is_json(char bracket = '{') const {
     const std::string_view text = head_.text;
-    const size_t opener = text.find_first_not_of("[ \t\r\n"), name = text.find_first_not_of(" \t\r\n", opener + 1);
-    return opener != none && name != none && text[opener] == '{' && text[name] == '"';
+    const size_t opener = text.find_first_not_of(bracket == '{' ? "[ \t\r\n" : " \t\r\n");
+    const size_t name = text.find_first_not_of(" \t\r\n", opener + 1);
+    return opener != none && name != none && text[opener] == bracket && text[name] == '"';
   }
 
   bool is_counts() const {
@@ -86,9 +89,15 @@ class ListHead {
     }
   }
 
+  // A line that stands alone may be what a failed download left, and must not pass for an empty list.
   size_t size_of_title() const {
     const auto first = first_entry();
-    return first && !resembles_address(first->text) ? first->end : 0;
+    if (!first || resembles_address(first->text)) return 0;
+    if (first_entry({}, [&](const TableRow& row) { return row.end > first->end; })) return first->end;
+    const std::string names = normal_name(first->text);
+    const auto has = [&](std::string_view word) { return names.find(word) != none; };
+    const bool is_header = has("ip") || has("addr") || has("cidr") || has("network");
+    return is_header && names.find_first_of("<{:") == none ? first->end : 0;
   }
 
   FieldSyntax field_syntax() const {
@@ -103,16 +112,17 @@ class ListHead {
     return given.is_separated() ? FieldSyntax{} : given;
   }
 
-  // The columns of a table with at least one record, if all its rows have as many.
+  // The columns of a table with at least one record, if most of its rows have as many.
   size_t columns_under(char separator) const {
-    size_t columns = 0, rows = 0, titles = 0;
-    const auto differs = [&](const TableRow& row) {
-      if (columns <= 1) rows = 0, columns = row.filled_cells() > 1 ? row.cells() : 0;
-      ++rows;
-      return columns > 1 ? row.cells() != columns : ++titles > 3;
+    size_t columns = 0, full_rows = 0, other_rows = 0, titles = 0;
+    const auto lacks_header = [&](const TableRow& row) {
+      if (columns == 0 && row.filled_cells() > 1) columns = row.cells();
+      ++(columns == 0 ? titles : row.cells() == columns ? full_rows : other_rows);
+      return titles > 3;
     };
     try {
-      return first_entry(format_.table_syntax(separator), differs) || rows < 2 ? 0 : columns;
+      first_entry(format_.table_syntax(separator), lacks_header);
+      return full_rows > 1 && full_rows > other_rows ? columns : 0;
     } catch (const RecordError&) {
       return 0;
     }
@@ -124,12 +134,23 @@ class ListHead {
     if (is_counts() && every_line(has_more_parts)) {
       throw Error("every line is COUNT<TAB>KEY; take the keys with --list-key 2, or whole lines with --list-key 0");
     }
-    if (list_.input_kind == Selector::Kind::columns) {
+    const bool by_columns = list_.input_kind == Selector::Kind::columns;
+    if (by_columns || list_.input_kind == Selector::Kind::json) {
+      if (is_json('['))
+        throw Error("it is a JSON array; write a key on each line, or take whole lines with --list-key 0");
+      if (is_json()) throw Error(fmt::format("it is JSON; {}", advice));
       for (const char separator : separators()) {
         if (columns_under(separator) <= (separator == '\t' ? list_.input_parts : 1)) continue;
-        throw Error(fmt::format("it is a table with no column {}; {}", excerpt(format_.parts[0].name), advice));
+        const std::string& name = format_.parts[0].name;
+        if (by_columns) throw Error(fmt::format("it is a table with no column {}; {}", excerpt(name), advice));
+        if (first_entry(format_.table_syntax(separator))->columns_named(name).empty()) continue;
+        throw Error(fmt::format("it is a table; {}", advice));
       }
     }
+    const auto is_cell = [](std::string_view line) {
+      return quoted_field_size(line) == line.size() && !is_quoted(line, "\n\r");
+    };
+    if (by_columns && every_line(is_cell)) throw Error(fmt::format("every line is a quoted cell; {}", advice));
     const auto has_several_fields = [&](std::string_view line) {
       return TableRow{line, list_.input_syntax}.cells() > list_.input_parts;
     };

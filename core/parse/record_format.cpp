@@ -125,7 +125,8 @@ RecordFormat list_format(const RecordFormat& input, const std::optional<std::str
   const bool selects =
       !input.is(Kind::record) && std::ranges::none_of(input.parts.begin(), input.parts.begin() + input.key_parts,
                                                       [](const auto& part) { return part.field == 0; });
-  format.list = {list_key.has_value(), input.selector.kind, selects ? input.key_parts : 0, input.given_syntax()};
+  format.list = {list_key.has_value(), input.selector.kind, selects ? input.key_parts : 0, input.given_syntax(),
+                 !list_key && input.key_origin() == KeyOrigin::cells};
   return format;
 }
 

@@ -26,6 +26,7 @@ struct RecordFormat {
     Selector::Kind input_kind = Selector::Kind::record;
     size_t input_parts = 0;  // 0 if the key is the whole record
     FieldSyntax input_syntax;
+    bool has_printed_keys;  // its lines are keys as `distinct` prints them for the input, so some may be JSON strings
   };
 
   // Throws a usage error if the options contradict each other.

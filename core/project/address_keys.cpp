@@ -40,9 +40,12 @@ std::string_view first_field(std::string_view line, std::optional<char> delimite
 }
 
 // Squid writes HIER_DIRECT/192.0.2.1, and tcpdump 192.0.2.1.443. In a whole line those could be version numbers.
-std::optional<Network> bare_address_in(std::string_view part) {
+std::string_view without_name(std::string_view part) {
   const size_t slash = part.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
-  if (slash != 0 && slash < part.size() && part[slash] == '/') part.remove_prefix(slash + 1);
+  return slash != 0 && slash < part.size() && part[slash] == '/' ? part.substr(slash + 1) : part;
+}
+
+std::optional<Network> bare_address_in(std::string_view part) {
   if (const auto network = parse_network(part)) return network;
   part.remove_suffix(part.ends_with(':'));
   const size_t mark = part.find_last_not_of("0123456789");
@@ -92,13 +95,13 @@ void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whol
   numbers_.size = size;
 }
 
-// A terminal's escape sequence runs from ESC [ to a letter.
+// A terminal's escape sequence runs from ESC [ or ESC ( to a letter.
 std::string_view KeyMaker::without_colours(std::string_view text) {
-  if (text.find("\x1b[") == std::string_view::npos) return text;
+  if (text.find('\x1b') == std::string_view::npos) return text;
   char* const plain = scratch_.take(text.size());
   size_t size = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at).starts_with("\x1b[")) {
+    if (text.substr(at).starts_with("\x1b[") || text.substr(at).starts_with("\x1b(")) {
       at = std::min(text.find_first_not_of("0123456789;:?", at + 2), text.size());
     } else {
       plain[size++] = text[at];
@@ -108,6 +111,7 @@ std::string_view KeyMaker::without_colours(std::string_view text) {
 }
 
 void KeyMaker::make_address(std::string_view text, bool whole, size_t record) {
+  if (!whole) text = without_name(text);
   const auto first = find_address(text);
   if (!first || (first->end < text.size() && text[first->end] == '/')) {
     const std::string_view field = whole ? first_field(text, format_.records.delimiter) : text;

@@ -99,6 +99,9 @@ void RecordReader::make_keys() {
     });
   }
   if (layout.counted) split_counts();
+  if (format_.list && format_.list->has_printed_keys && layout.whole_record) {
+    for (std::string_view& body : std::span(records_.bodies.data(), records_.size)) body = key_printed_as(body);
+  }
   const std::string_view* subjects = layout.counted ? columns_.back().data() : records_.bodies.data();
   if (layout.whole_record && layout.fields.size() == 1)
     return maker_.make_keys(subjects, nullptr, layout, records_.size);
@@ -128,11 +131,13 @@ void RecordReader::split_counts() {
     const std::string_view body = records_.bodies[i];
     const size_t tab = body.find('\t');
     counts[i] = body.substr(0, tab);
-    keys[i] = tab == std::string_view::npos ? gap_part(Gap::broken) : body.substr(tab + 1);
-    if (keys[i].starts_with('"') && is_quoted(keys[i], line_breaks(format_.terminator))) {
-      keys[i] = *read_json_string(keys[i], scratch_.take(keys[i].size()));
-    }
+    keys[i] = tab == std::string_view::npos ? gap_part(Gap::broken) : key_printed_as(body.substr(tab + 1));
   }
+}
+
+inline std::string_view RecordReader::key_printed_as(std::string_view text) {
+  if (!text.starts_with('"') || !is_quoted(text, line_breaks(format_.terminator))) return text;
+  return *read_json_string(text, scratch_.take(text.size()));
 }
 
 // A broken record passes, to be tallied as having no key.

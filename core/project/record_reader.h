@@ -30,6 +30,7 @@ class RecordReader {
   void make_keys();
   void read_parts(std::span<const std::string_view> subjects);
   void split_counts();
+  std::string_view key_printed_as(std::string_view text);
   bool meets_conditions(size_t record) const;
   template <typename Keep>
   void rule_out(size_t columns, Keep keep);

@@ -74,6 +74,12 @@ void ChunkStream::read_header() {
       });
     }
     if (decide_from_head(has_bare_cr_line_ends)) source_ = with_line_feeds_for_crs(take_back_head());
+    if (has_wide_characters(carry())) {
+      throw Error(
+          fmt::format("{} looks like UTF-16 or UTF-32 with no mark; give its --encoding, such as UTF-16LE, or "
+                      "read its bytes with --raw",
+                      name_));
+    }
   }
   Header header = decide_from_head([&](Head head) {
     try {

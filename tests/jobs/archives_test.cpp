@@ -42,8 +42,8 @@ TEST_F(Archives, EachMemberHasItsOwnHeaderAndItsOwnLines) {
 
 TEST_F(Archives, ThatAreCutOrDamagedAreErrors) {
   out("seq 1000 >a; seq 2000 >b; tar cf t.tar a b; zip -q0 t.zip a b; tar czf t.tgz a b");
-  for (const char* damage : {"head -c 4608 t.tar", "head -c 5000 t.tar", "head -c 6000 t.tar", "head -c -30 t.zip",
-                             "head -c -4 t.tgz", "sed s/^777$/778/ t.zip", "cat t.tar b"}) {
+  for (const char* damage : {"head -c 400 t.tar", "head -c 4608 t.tar", "head -c 5000 t.tar", "head -c 6000 t.tar",
+                             "head -c -30 t.zip", "head -c -4 t.tgz", "sed s/^777$/778/ t.zip", "cat t.tar b"}) {
     EXPECT_THAT(refusal(1, damage + " >bad; hashcut count bad"s), ContainsRegex("bad.*(truncated|corrupt)")) << damage;
   }
 }
@@ -76,6 +76,11 @@ TEST_F(Archives, OtherFormatsAreRefusedByName) {
   }
   out("mkdir xl; echo a | tee a xl/workbook.xml; zip -qr book.zip a xl; zip -qP secret locked.zip a");
   EXPECT_THAT(refusal(1, "cat book.zip | hashcut filter --not-in /dev/null"), HasSubstr("Excel"));
+  EXPECT_THAT(refusal(1, "zip -q a.zip a; cat a.zip a.zip | hashcut count"), HasSubstr("several zip files"));
+  for (const char* encoding : {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
+    EXPECT_THAT(refusal(1, "seq 9 | iconv -t "s + encoding + " >wide; hashcut count wide"), HasSubstr("--encoding"));
+    EXPECT_EQ(out("hashcut distinct --total wide --encoding "s + encoding), "9\n");
+  }
   EXPECT_THAT(refusal(1, "hashcut count locked.zip"), HasSubstr("encrypted"));
   EXPECT_EQ(out("hashcut distinct --raw --order key locked.zip"), out("LC_ALL=C sort -u locked.zip"));
 }

@@ -14,15 +14,20 @@ using testing::HasSubstr;
 using Json = Example;
 
 TEST_F(Json, RecordsMayBeElementsOrFollowOneAnother) {
-  for (const char* text : {R"([{"k":"a"},{"k":"b","x":["]}\"\\"]},{"k":"a"}])", R"({"k":"a"}{"k":"b"} {"k":"a"})",
-                           "[\r\n  {\r\n    \"k\": \"a\"\r\n  },\r\n{\"k\":\"b\"}\r\n,{\"k\":\"a\"}\r\n]\r\n",
-                           "{\"k\":\"a\"}\n{\n\"x\":[\n{}\n],\n\"k\":\"b\"\n}\n{\"k\":\"a\"}\n",
-                           "[]\n[{\"k\":\"a\"}]\n[{\"k\":\"b\"},{\"k\":\"a\"}]\n",
-                           "web-1 | {\"k\":\"a\"}\n[INFO] [x{1}] {\"k\":\"b\"}\n10:15 F {\"k\":\"a\"}\n"}) {
+  for (const char* text :
+       {R"([{"k":"a"},{"k":"b","x":["]}\"\\"]},{"k":"a"}])", R"({"k":"a"}{"k":"b"} {"k":"a"})",
+        "[\r\n  {\r\n    \"k\": \"a\"\r\n  },\r\n{\"k\":\"b\"}\r\n,{\"k\":\"a\"}\r\n]\r\n",
+        "{\"k\":\"a\"}\n{\n\"x\":[\n{}\n],\n\"k\":\"b\"\n}\n{\"k\":\"a\"}\n",
+        "{\"k\":\"a\"},\n{\"k\":\"b\"},\n{\"k\":\"a\"},\n", "[]\n[{\"k\":\"a\"}]\n[{\"k\":\"b\"},{\"k\":\"a\"}]\n",
+        "web-1 | {\"k\":\"a\"}\n[INFO] [x{1}] {\"k\":\"b\"}\n10:15 F {\"k\":\"a\"}\n"}) {
     EXPECT_EQ(out("cat >j; hashcut count --invalid fail -j k j", text), "2\ta\n1\tb\n") << text;
     EXPECT_EQ(out("gzip <j | hashcut count --invalid fail -j k"), "2\ta\n1\tb\n") << text;
   }
   EXPECT_EQ(out("hashcut count -j k", "[]"), "");
+}
+
+TEST_F(Json, ARecordThatIsCutAfterACommaCostsNoOther) {
+  EXPECT_EQ(out("hashcut count -j k", "{\n \"k\": 1,\n{\n \"k\": 2\n}\n{\n \"k\": 3\n}\n"), "1\t2\n1\t3\n");
 }
 
 TEST_F(Json, TwoRecordsOnALineAreFoundFarIntoAFile) {

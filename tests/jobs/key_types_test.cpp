@@ -110,6 +110,9 @@ TEST_F(AddressKeys, MayBeColouredOrCarryAPortOrAName) {
   EXPECT_EQ(out("hashcut count --ip -f 2",
                 "x HIER_DIRECT/192.0.2.1\nx 192.0.2.1.443:\nx 2001:db8::1.443\nx Chrome/1.0.0.0\n"),
             "2\t192.0.2.1\n1\t2001:db8::1\n");
+  EXPECT_EQ(out("hashcut count --ip -f 2", "x HIER_DIRECT/2001:db8::1\nx HIER_DIRECT/64:ff9b::1\n"),
+            "1\t64:ff9b::1\n1\t2001:db8::1\n");
+  EXPECT_EQ(out("hashcut count --ip", "from host/fd00:1::1\nfrom \x1b(B\x1b[mfd00:1::1\n"), "2\tfd00:1::1\n");
 }
 
 TEST_F(AddressKeys, AnUnclearLineIsSkippedWhereMostOfTheFirstAreClear) {

@@ -34,7 +34,8 @@ TEST_F(AddressLists, HoldRangesInManyForms) {
     EXPECT_EQ(listed(list), "10 64 127 128 200\n") << list;
   }
   for (const char* list : {"192.0.2.64 255.255.255.192", "192.0.2.64/255.255.255.192", "deny 192.0.2.64/26;",
-                           "192.0.2.64 netmask 255.255.255.192", "192.0.2.64/26 ; SBL 1", "\"192.0.2.64/26\",x"}) {
+                           "192.0.2.64 netmask 255.255.255.192", "192.0.2.64/26 ; SBL 1", "\"192.0.2.64/26\",x",
+                           R"([{"ip":"192.0.2.64\/26"}])"}) {
     EXPECT_EQ(listed(list), "64 127\n") << list;
   }
   EXPECT_EQ(listed("2001:db8::1-2001:db8::ff\ndeny 192.0.2.9;\n192.0.2.10:80\n192.0.2.64 # 192.0.2.127\n"),
@@ -49,7 +50,7 @@ TEST_F(AddressLists, TheOtherEntriesTellANetmaskFromTheEndOfARange) {
 
 TEST_F(AddressLists, ColumnsThatAreNoRangesAreRefused) {
   for (const char* list : {"192.0.2.9,192.0.2.10\n192.0.2.200,192.0.2.64\n", "192.0.2.9,192.0.2.10\n192.0.2.200\n",
-                           "192.0.2.9,x,192.0.2.10\n"}) {
+                           "192.0.2.9,x,192.0.2.10\n", R"(["192.0.2.9","192.0.2.200"])"}) {
     EXPECT_THAT(refused(list), HasSubstr("--list-key")) << list;
   }
   EXPECT_EQ(listed("192.0.2.9,192.0.2.10\n192.0.2.200,192.0.2.64\n", "--list-key 2"), "10 64\n");
@@ -58,12 +59,19 @@ TEST_F(AddressLists, ColumnsThatAreNoRangesAreRefused) {
 
 TEST_F(AddressLists, ALineThatCannotBeReadIsAnError) {
   for (const char* line : {"192.0.2.*", "192.0.2.10-200", "192.0.2.10 - 200", "192.0.2.200-192.0.2.10", "192.0.2.0/33",
-                           "192.0.2.10,192.0.2.300", "example.com", "192.0.2.10-2001:db8::1"}) {
+                           "192.0.2.10,192.0.2.300", "example.com", "192.0.2.10-2001:db8::1", "192.0.2.0\\24"}) {
     const std::string list = fmt::format("192.0.2.9\n{}\n", line);
     EXPECT_THAT(refused(list), AllOf(HasSubstr("list:2"), HasSubstr("--invalid skip"))) << line;
     EXPECT_EQ(listed(list, "--invalid skip"), "9\n") << line;
   }
   EXPECT_THAT(refused("192.0.2.*\n192.0.2.9\n"), HasSubstr("list:1"));
+}
+
+TEST_F(AddressLists, AnErrorPageIsNoEmptyList) {
+  for (const char* page : {"404: Not Found", "Forbidden\n", "<script>retry()</script>\n"}) {
+    EXPECT_THAT(refused(page), HasSubstr("list:1")) << page;
+  }
+  EXPECT_EQ(listed("IP address,reason\n"), "\n");
 }
 
 TEST(ListEntries, HoldOnlyAddressesThatTheirLineHas) {
@@ -99,6 +107,24 @@ TEST_F(KeyLists, ThatCouldMatchNothingNameTheOptionThatHelps) {
   EXPECT_EQ(out("hashcut filter -c id --in users --list-key 0 all"), "id,v\n");
   EXPECT_THAT(refusal(1, "hashcut filter -d , -f 1 --not-in all all"), HasSubstr("--list-key"));
   EXPECT_EQ(out("hashcut filter -d , -f 1 --not-in all --list-key 1 all"), "");
+}
+
+TEST_F(KeyLists, OfAnotherStructureAreRefused) {
+  folder.write("table", "id,v\n1,a\n");
+  folder.write("json", "{\"id\":1}\n");
+  for (const char* list : {"user,x\n1,1\n2,2\nTotal: 2\n", "[\"1\"]", "{\"id\":1}\n", "\"user\"\n\"1\"\n"}) {
+    EXPECT_THAT(refusal(1, "hashcut filter -c id --in - table", list), HasSubstr("--list-key")) << list;
+  }
+  for (const char* list : {"id,x\n1,1\n", "[\"1\"]"}) {
+    EXPECT_THAT(refusal(1, "hashcut filter -j id --in - json", list), HasSubstr("--list-key")) << list;
+  }
+  EXPECT_EQ(out("hashcut filter -j id --in - json", "a,b\nc,d\n1\n"), "{\"id\":1}\n");
+}
+
+TEST_F(KeyLists, MayBeWhatDistinctPrints) {
+  folder.write("all", "k\n\"x\ny\"\n\"\"\"x\\ny\"\"\"\n");
+  EXPECT_EQ(out("hashcut distinct -c k all | hashcut filter -c k --not-in - all"), "k\n");
+  EXPECT_EQ(out("head -n 3 all | hashcut distinct -c k | hashcut filter -c k --in - all"), "k\n\"x\ny\"\n");
 }
 
 TEST_F(KeyLists, MayBeCounts) {
