@@ -28,18 +28,18 @@ namespace {
 class Arenas {
  public:
   std::unique_ptr<tbb::task_arena> take(unsigned threads) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(mutex);
     if (auto node = idle_.extract(threads)) return std::move(node.mapped());
     return std::make_unique<tbb::task_arena>(static_cast<int>(threads));
   }
 
   void give_back(unsigned threads, std::unique_ptr<tbb::task_arena> arena) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(mutex);
     idle_.emplace(threads, std::move(arena));
   }
 
  private:
-  static inline std::mutex mutex_;  // not on the heap, where ThreadSanitizer would miss how it is published
+  static inline std::mutex mutex;  // not on the heap, where ThreadSanitizer would miss how it is published
   std::multimap<unsigned, std::unique_ptr<tbb::task_arena>> idle_;
 };
 

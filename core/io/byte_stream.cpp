@@ -123,7 +123,8 @@ bool ByteStream::peel(ByteSource source, Nesting nesting) {
       continue;
     }
     const bool is_outermost = std::exchange(plain_, false);
-    std::optional<Archive>& archive = archives_.emplace_back(nesting).archive;
+    archives_.emplace_back().nesting = nesting;
+    std::optional<Archive>& archive = archives_.back().archive;
     if (packing.kind == Kind::tar) {
       archive.emplace(std::move(source), layer);
       return false;

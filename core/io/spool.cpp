@@ -17,8 +17,8 @@ void Spool::append(std::string_view bytes) {
     const File in_memory = std::exchange(file_, File::temporary(space_.directory));
     on_disk_ = true;
     std::array<char, 16384> piece;
-    for (size_ = 0; const size_t got = in_memory.read_at(piece.data(), piece.size(), size_);)
-      write({piece.data(), got});
+    size_ = 0;
+    while (const size_t got = in_memory.read_at(piece.data(), piece.size(), size_)) write({piece.data(), got});
   }
   write(bytes);
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 #include "core/base/text.h"
 #include "core/parse/pattern.h"
@@ -123,7 +124,7 @@ RecordFormat list_format(const RecordFormat& input, const std::optional<std::str
                       input.keys);
   format.records.quoted = records.quoted;
   const bool selects =
-      !input.is(Kind::record) && std::ranges::none_of(input.parts.begin(), input.parts.begin() + input.key_parts,
+      !input.is(Kind::record) && std::ranges::none_of(std::span(input.parts).first(input.key_parts),
                                                       [](const auto& part) { return part.field == 0; });
   format.list = {list_key.has_value(), input.selector.kind, selects ? input.key_parts : 0, input.given_syntax(),
                  !list_key && input.key_origin() == KeyOrigin::cells};

@@ -6,7 +6,7 @@ namespace hashcut {
 
 void AddressCensus::add(std::span<const Line> lines) {
   lines_.insert(lines_.end(), lines.begin(), lines.end());
-  std::ranges::sort(lines_);
+  std::sort(lines_.begin(), lines_.end());
   lines_.resize(std::min(lines_.size(), capacity));
 }
 

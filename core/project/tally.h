@@ -25,7 +25,7 @@ struct Remark {
 class AddressCensus {
  public:
   struct Line {
-    auto operator<=>(const Line&) const = default;
+    bool operator<(const Line& other) const { return std::tie(file, offset) < std::tie(other.file, other.offset); }
 
     size_t file;
     uint64_t offset;
