@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hashcut/base/error.h>
 #include <hashcut/jobs/version.h>
 
@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "tools/cli/manual/help.h"
 #include "tools/cli/running/signals.h"
+#include "tools/cli/running/startup_pages.h"
 #include "tools/cli/running/terminal.h"
 #include "tools/cli/syntax/arguments.h"
 #include "tools/cli/syntax/lookup.h"
@@ -36,6 +37,7 @@ void run(std::span<const std::string> words) {
 int main(int count, char** words) {
   using namespace hashcut;
   cli::prepare_process();
+  cli::release_startup_pages();
   try {
     if (count < 2) {
       cli::say("a command is missing");

@@ -1,0 +1,32 @@
+#include "tools/cli/running/startup_pages.h"
+
+#include <hashcut/base/resources.h>
+#include <sys/mman.h>
+
+#include <cstdio>
+#include <fstream>
+#include <string>
+
+#include "core/memory/machine.h"
+
+namespace hashcut::cli {
+
+void release_startup_pages() {
+  if (peak_resident_bytes() <= 6 * mebibyte) return;  // the plan allows for that much
+  std::ifstream mappings("/proc/self/smaps");
+  void* begin = nullptr;
+  void* end = nullptr;
+  bool is_read_only_file = false;
+  for (std::string line; std::getline(mappings, line);) {
+    if (line.find(' ') < line.find(':')) {  // a mapping's own line, which its counters follow
+      char rights[5] = {};
+      is_read_only_file = std::sscanf(line.c_str(), "%p-%p %4s", &begin, &end, rights) == 3 && rights[1] != 'w' &&
+                          line.find('/') != std::string::npos;
+    } else if (is_read_only_file && line.starts_with("Anonymous:") && line.ends_with(" 0 kB")) {
+      // No page differs from the file, so the kernel brings back any that is used again.
+      madvise(begin, static_cast<char*>(end) - static_cast<char*>(begin), MADV_DONTNEED);
+    }
+  }
+}
+
+}  // namespace hashcut::cli
