@@ -29,7 +29,7 @@ HWY_INLINE uint64_t bytes_where(const char* block, Test test) {
 // Bit i is set if block[i] is `byte`.
 HWY_INLINE uint64_t bytes_equal(const char* block, char byte) {
   return bytes_where(
-      block, [byte](auto tag, auto bytes) HWY_ATTR { return bytes == hn::Set(tag, static_cast<uint8_t>(byte)); });
+      block, [byte](auto tag, auto bytes) HWY_ATTR { return hn::Eq(bytes, hn::Set(tag, static_cast<uint8_t>(byte))); });
 }
 
 // Bit i is the parity of bits 0 to i.

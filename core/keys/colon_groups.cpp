@@ -14,8 +14,9 @@ namespace hashcut::HWY_NAMESPACE {
 
 HWY_INLINE uint64_t hex_digits(const char* block) {
   return bytes_where(block, [](auto tag, auto bytes) HWY_ATTR {
-    return hn::Or(bytes - hn::Set(tag, '0') < hn::Set(tag, 10),
-                  (bytes | hn::Set(tag, 'a' - 'A')) - hn::Set(tag, 'a') < hn::Set(tag, 6));
+    const auto folded = hn::Or(bytes, hn::Set(tag, 'a' - 'A'));
+    return hn::Or(hn::Lt(hn::Sub(bytes, hn::Set(tag, '0')), hn::Set(tag, 10)),
+                  hn::Lt(hn::Sub(folded, hn::Set(tag, 'a')), hn::Set(tag, 6)));
   });
 }
 

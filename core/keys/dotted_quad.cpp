@@ -79,9 +79,10 @@ bool parse_quads(std::span<const std::string_view> texts, uint32_t* addresses, u
   std::memset(shuffles[size], 0, 3 * 16);
   for (size_t i = 0; i < size; i += step) {
     const auto raw = hn::BitCast(bytes, hn::Load(lanes, heads[i]));
-    const auto shifted = hn::BitCast(signed_bytes, raw + hn::Set(bytes, 0x80 - '0'));
-    hn::StoreMaskBits(bytes, raw == hn::Set(bytes, '.'), reinterpret_cast<uint8_t*>(dots + i));
-    hn::StoreMaskBits(signed_bytes, shifted > hn::Set(signed_bytes, -128 + 9), reinterpret_cast<uint8_t*>(others + i));
+    const auto shifted = hn::BitCast(signed_bytes, hn::Add(raw, hn::Set(bytes, 0x80 - '0')));
+    hn::StoreMaskBits(bytes, hn::Eq(raw, hn::Set(bytes, '.')), reinterpret_cast<uint8_t*>(dots + i));
+    hn::StoreMaskBits(signed_bytes, hn::Gt(shifted, hn::Set(signed_bytes, -128 + 9)),
+                      reinterpret_cast<uint8_t*>(others + i));
   }
 
   for (size_t i = 0; i < size; ++i) {
@@ -100,11 +101,11 @@ bool parse_quads(std::span<const std::string_view> texts, uint32_t* addresses, u
 
   alignas(16) static constexpr uint8_t octet_bytes[16] = {0, 4, 8, 12, 1, 5, 9, 13};
   for (size_t i = 0; i < size; i += step) {
-    const auto digits = hn::BitCast(bytes, hn::Load(lanes, heads[i])) - hn::Set(bytes, '0');
+    const auto digits = hn::Sub(hn::BitCast(bytes, hn::Load(lanes, heads[i])), hn::Set(bytes, '0'));
     const auto placed = hn::BitCast(pairs, hn::TableLookupBytesOr0(digits, hn::Load(bytes, shuffles[i])));
-    const auto low = (placed & hn::Set(pairs, 0xff)) * hn::BitCast(pairs, hn::Set(lanes, 10U << 16 | 1));
-    const auto sums = hn::BitCast(lanes, low + hn::ShiftRight<8>(placed) * hn::Set(pairs, 100));
-    const auto octets = hn::BitCast(bytes, sums + hn::ShiftRight<16>(sums));
+    const auto low = hn::Mul(hn::And(placed, hn::Set(pairs, 0xff)), hn::BitCast(pairs, hn::Set(lanes, 10U << 16 | 1)));
+    const auto sums = hn::BitCast(lanes, hn::Add(low, hn::Mul(hn::ShiftRight<8>(placed), hn::Set(pairs, 100))));
+    const auto octets = hn::BitCast(bytes, hn::Add(sums, hn::ShiftRight<16>(sums)));
     hn::Store(hn::BitCast(lanes, hn::TableLookupBytes(octets, hn::LoadDup128(bytes, octet_bytes))), lanes, heads[i]);
   }
   // Four bytes of address, then four that are not zero if an octet is past 255.

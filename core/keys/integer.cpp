@@ -35,7 +35,7 @@ HWY_INLINE Words all(uint64_t value) { return hn::Set(words_tag, value); }
 
 // Sets bits of `faults` where a byte is no digit.
 HWY_INLINE Words value_of(Words digits, Words& faults) {
-  faults = faults | digits | (digits + all(0x0606060606060606));
+  faults = hn::Or3(faults, digits, hn::Add(digits, all(0x0606060606060606)));
 #if HWY_TARGET == HWY_SCALAR
   const uint64_t pairs = (hn::GetLane(digits) * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
   const Words fours = all((pairs * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff);
@@ -44,18 +44,18 @@ HWY_INLINE Words value_of(Words digits, Words& faults) {
   const hn::Repartition<uint32_t, decltype(words_tag)> halves;
   uint16_t pair_factor = 10 << 8 | 1;
   asm("" : "+r"(pair_factor));  // GCC would turn a product with this constant into four slower steps
-  const auto pairs = hn::ShiftRight<8>(hn::BitCast(quarters, digits) * hn::Set(quarters, pair_factor));
+  const auto pairs = hn::ShiftRight<8>(hn::Mul(hn::BitCast(quarters, digits), hn::Set(quarters, pair_factor)));
   const Words fours =
-      hn::BitCast(words_tag, hn::ShiftRight<16>(hn::BitCast(halves, pairs) * hn::Set(halves, 100 << 16 | 1)));
+      hn::BitCast(words_tag, hn::ShiftRight<16>(hn::Mul(hn::BitCast(halves, pairs), hn::Set(halves, 100 << 16 | 1))));
 #endif
-  return times(fours, 10000) + hn::ShiftRight<32>(fours);
+  return hn::Add(times(fours, 10000), hn::ShiftRight<32>(fours));
 }
 
 // Turns a word of text that starts `distance` bytes before a number's end into the values of its digits. Bytes before
 // the number, which has `length` digits, become zeros.
 template <int8_t distance>
 HWY_INLINE Words digits_in(Words text, Words length) {
-  const Words digits = text ^ all(0x3030303030303030);
+  const Words digits = hn::Xor(text, all(0x3030303030303030));
 #if HWY_TARGET == HWY_SCALAR
   return digits & all(~low_bits(8 * (distance - std::min<uint64_t>(hn::GetLane(length), distance))));
 #else
@@ -63,7 +63,7 @@ HWY_INLINE Words digits_in(Words text, Words length) {
   alignas(16) static constexpr int8_t low_bytes[16] = {0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8};
   const auto lengths = hn::TableLookupBytes(hn::BitCast(bytes, length), hn::LoadDup128(bytes, low_bytes));
   const auto distances = hn::BitCast(bytes, all(distance * 0x0101010101010101 - 0x0706050403020100));
-  return hn::BitCast(words_tag, hn::IfThenZeroElse(distances > lengths, hn::BitCast(bytes, digits)));
+  return hn::BitCast(words_tag, hn::IfThenZeroElse(hn::Gt(distances, lengths), hn::BitCast(bytes, digits)));
 #endif
 }
 
@@ -102,18 +102,19 @@ bool parse_batch(std::span<const std::string_view> texts, uint64_t* HWY_RESTRICT
     Words magnitude = value_of(digits_in<8>(low, length), not_digits);
     if (any_long) {
       const Words top = value_of(digits_in<24>(hn::LoadU(words_tag, top_words + i), length), not_digits);
-      high = high + times(top, word_base);
-      magnitude = magnitude + hn::ShiftLeft<32>(times(hn::ShiftRight<32>(high), word_base));
+      high = hn::Add(high, times(top, word_base));
+      magnitude = hn::Add(magnitude, hn::ShiftLeft<32>(times(hn::ShiftRight<32>(high), word_base)));
       // From 1844 x 10^16 on, a number may overflow.
-      not_digits = not_digits | ((all(1843) - top) & all(uint64_t{1} << 63));
+      not_digits = hn::OrAnd(not_digits, hn::Sub(all(1843), top), all(uint64_t{1} << 63));
     }
-    magnitude = magnitude + times(high, word_base);
-    not_digits = not_digits & all(0xf0f0f0f0f0f0f0f0);
-    not_plain = not_plain | not_digits | hn::LoadU(words_tag, forms + i) | (magnitude & all(~uint64_t{UINT32_MAX}));
+    magnitude = hn::Add(magnitude, times(high, word_base));
+    not_digits = hn::And(not_digits, all(0xf0f0f0f0f0f0f0f0));
+    not_plain = hn::Or3(not_plain, not_digits, hn::LoadU(words_tag, forms + i));
+    not_plain = hn::OrAnd(not_plain, magnitude, all(~uint64_t{UINT32_MAX}));
     hn::StoreU(magnitude, words_tag, bits + i);
     hn::StoreU(not_digits, words_tag, faults + i);
   }
-  if (hn::AllTrue(words_tag, not_plain == zero)) return true;
+  if (hn::AllTrue(words_tag, hn::Eq(not_plain, zero))) return true;
 
   uint64_t not_small = 0;
   for (size_t i = 0; i < size; ++i) {

@@ -26,7 +26,7 @@ HWY_INLINE size_t list_line_ends(RecordEnds& walk, std::string_view text, uint32
     to = put_set_bits<step>(to, bits, static_cast<uint32_t>(offset));
     if constexpr (checks) {
       const uint64_t low =
-          bytes_where(block + 1, [](auto tag, auto bytes) HWY_ATTR { return bytes < hn::Set(tag, '$'); });
+          bytes_where(block + 1, [](auto tag, auto bytes) HWY_ATTR { return hn::Lt(bytes, hn::Set(tag, '$')); });
       untidy |= bits & (low | bytes_equal(block - 1, '\r'));
     }
   };

@@ -33,7 +33,8 @@ HWY_INLINE bool skip_text(JsonRest& rest, std::string_view text) {
 HWY_INLINE bool skip_string(JsonRest& rest, bool allows_escapes) {
   for (++rest.at; rest.at < rest.end;) {
     const uint64_t stops = bytes_where(rest.at, [](auto tag, auto bytes) HWY_ATTR {
-      return hn::Or(hn::Or(bytes == hn::Set(tag, '"'), bytes == hn::Set(tag, '\\')), bytes < hn::Set(tag, ' '));
+      return hn::Or(hn::Or(hn::Eq(bytes, hn::Set(tag, '"')), hn::Eq(bytes, hn::Set(tag, '\\'))),
+                    hn::Lt(bytes, hn::Set(tag, ' ')));
     });
     rest.at += std::countr_zero(stops);
     if (stops == 0) continue;

@@ -26,7 +26,7 @@ HWY_INLINE uint64_t filled_words(std::span<const uint64_t> words) {
   const hn::CappedTag<uint64_t, 8> tag;
   uint64_t empty = 0;
   for (size_t i = 0; i < 64; i += hn::Lanes(tag))
-    empty |= bits_of(tag, hn::LoadU(tag, &words[i]) == hn::Zero(tag)) << i;
+    empty |= bits_of(tag, hn::Eq(hn::LoadU(tag, &words[i]), hn::Zero(tag))) << i;
   return ~empty;
 }
 
