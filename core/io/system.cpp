@@ -1,8 +1,8 @@
 #include "core/io/system.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -28,7 +28,9 @@ ssize_t System::pwrite(int descriptor, const void* data, size_t size, off_t offs
 ssize_t System::pwritev(int descriptor, const iovec* parts, int count, off_t offset) {
   return ::pwritev(descriptor, parts, count, offset);
 }
-ssize_t System::getdents(int descriptor, void* data, size_t size) { return ::getdents64(descriptor, data, size); }
+ssize_t System::getdents(int descriptor, void* data, size_t size) {
+  return ::syscall(SYS_getdents64, descriptor, data, size);  // glibc wraps it only since 2.30
+}
 int System::fallocate(int descriptor, int mode, off_t offset, off_t size) {
   return ::fallocate(descriptor, mode, offset, size);
 }

@@ -11,6 +11,15 @@
 #include <utility>
 
 namespace hashcut::test {
+namespace {
+
+// HASHCUT_TEST_BIN names a folder with another hashcut to test, such as a package's.
+std::string program_folder() {
+  const char* other = std::getenv("HASHCUT_TEST_BIN");
+  return other ? other : HASHCUT_BINARY_DIR;
+}
+
+}  // namespace
 
 Process::Process(const Scratch& folder, std::vector<std::string> command) {
   std::signal(SIGPIPE, SIG_IGN);
@@ -18,7 +27,8 @@ Process::Process(const Scratch& folder, std::vector<std::string> command) {
   if (pipe2(ends, O_CLOEXEC) != 0) throw std::runtime_error("cannot make a pipe");
 
   const char* path = std::getenv("PATH");
-  command.insert(command.begin(), {"env", "PATH=" HASHCUT_BINARY_DIR ":" + std::string(path ? path : "/usr/bin")});
+  command.insert(command.begin(),
+                 {"env", "--chdir=" + folder.path(), "PATH=" + program_folder() + ":" + (path ? path : "/usr/bin")});
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (std::string& word : command) words.push_back(word.data());
@@ -29,7 +39,6 @@ Process::Process(const Scratch& folder, std::vector<std::string> command) {
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, streams_.path("out").c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams_.path("err").c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.path().c_str());
   // The child must not inherit the signals that this process, or whoever started it, ignores.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -43,7 +52,7 @@ Process::Process(const Scratch& folder, std::vector<std::string> command) {
   posix_spawnattr_destroy(&attributes);
   close(ends[0]);
   input_ = ends[1];
-  if (failure != 0) throw std::runtime_error("cannot start " + command[2]);
+  if (failure != 0) throw std::runtime_error("cannot start " + command[3]);
 }
 
 Process::~Process() {
@@ -82,7 +91,8 @@ Outcome run(const Scratch& folder, std::vector<std::string> command, std::string
 // A child starts with the ru_maxrss of its parent, which is large here. GNU time is a small parent in between.
 Outcome run_hashcut(const Scratch& folder, const std::vector<std::string>& arguments, std::string_view input) {
   const Scratch report;
-  std::vector<std::string> command = {"time", "--quiet", "--format=%M", "--output", report.path("peak"), program_path};
+  std::vector<std::string> command = {"time",     "--quiet",           "--format=%M",
+                                      "--output", report.path("peak"), program_folder() + "/hashcut"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   Outcome outcome = run(folder, std::move(command), input);
   outcome.peak_bytes = std::stoull(report.read("peak")) * 1024;

@@ -12,7 +12,6 @@
 
 namespace hashcut::test {
 
-inline constexpr const char* program_path = HASHCUT_BINARY_DIR "/hashcut";
 // A sanitizer's shadow memory counts as resident, so sizes mean nothing under one.
 inline constexpr bool sanitized = HASHCUT_SANITIZED;
 
