@@ -7,6 +7,8 @@
 Whatever passes between them is COUNT<TAB>KEY. A filter is built from each slice instead, and the filters are merged.
 """
 
+from __future__ import annotations
+
 import os
 
 from .arguments import MOST_TASKS, Operand, Request, as_words
