@@ -15,11 +15,17 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Each library that is loaded takes resident memory, and RE2 alone names 64 of Abseil, of which it needs 36.
+add_link_options(LINKER:--as-needed)
 if(HASHCUT_SANITIZE)
   add_compile_options(-fsanitize=${HASHCUT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${HASHCUT_SANITIZE})
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # once installed, it still finds libraries outside the system's folders
+endif()
 if(HASHCUT_TESTS)
   enable_testing()
 endif()

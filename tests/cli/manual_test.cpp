@@ -1,5 +1,5 @@
 // The examples of the README and of docs/ do what they show.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -78,7 +78,8 @@ TEST_F(Manual, LibraryExamplesBuildAgainstAnInstallation) {
   folder.write("CMakeLists.txt", blocks(text, "cmake").at(0));
   folder.write("example.cpp", "");
   ASSERT_EQ(out(fmt::format("cmake --install '" HASHCUT_BINARY_DIR "' --prefix prefix >&2 && "
-                            "cmake -B build -DCMAKE_PREFIX_PATH=\"$PWD/prefix\" -DCMAKE_CXX_FLAGS={} >&2",
+                            "cmake -B build -DCMAKE_PREFIX_PATH=\"$PWD/prefix\" -DCMAKE_CXX_FLAGS={} "
+                            "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON >&2",  // as if the example were installed too
                             sanitized ? "-fsanitize=address,undefined" : "")),
             "");
   for (size_t i = 0; i < programs.size(); ++i) {
