@@ -1,5 +1,5 @@
 // --help, the man page and the completions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <sstream>

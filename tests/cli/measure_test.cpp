@@ -1,5 +1,5 @@
 // compare and bench.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <sstream>

@@ -1,5 +1,5 @@
 // What a person at a terminal sees.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/example.h"

@@ -28,7 +28,7 @@ TEST(Pattern, FindsWhatRe2FindsByItself) {
       const std::string_view text(padded.data(), padded.size() - 64);
       re2::StringPiece expected;
       std::string_view found;
-      const bool is_there = plain.Match(text, 0, text.size(), RE2::UNANCHORED, &expected, 1);
+      const bool is_there = plain.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, &expected, 1);
       ASSERT_EQ(pattern.finds(text), is_there) << expression << " in " << text;
       ASSERT_EQ(pattern.capture(text, {&found, 1}), is_there) << expression << " in " << text;
       ASSERT_EQ(found, std::string(expected)) << expression << " in " << text;

@@ -1,6 +1,7 @@
 #include "tests/support/job.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hashcut/jobs/count.h>
 #include <hashcut/jobs/distinct.h>
 #include <hashcut/jobs/filter.h>

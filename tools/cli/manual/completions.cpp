@@ -1,5 +1,5 @@
 // Each script finds the command from the words typed so far, and then offers its options, their choices, or paths.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/cli/manual/help.h"
 #include "tools/cli/syntax/lookup.h"

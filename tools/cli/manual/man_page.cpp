@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hashcut/jobs/version.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "tools/cli/measure/child.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hashcut/base/resources.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>

@@ -1,6 +1,6 @@
 #include "tools/cli/measure/classics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "tools/cli/measure/sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

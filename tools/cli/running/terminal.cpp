@@ -1,6 +1,6 @@
 #include "tools/cli/running/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

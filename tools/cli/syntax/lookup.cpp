@@ -1,6 +1,6 @@
 #include "tools/cli/syntax/lookup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

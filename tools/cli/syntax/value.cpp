@@ -1,6 +1,6 @@
 #include "tools/cli/syntax/value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
