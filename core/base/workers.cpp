@@ -5,6 +5,7 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -57,11 +58,11 @@ unsigned try_threads(unsigned count) {
   struct Trial {
     std::mutex* gate;
     pthread_t thread{};
-    pid_t id = 0;
+    long id = 0;
   };
   const auto wait_at_gate = [](void* argument) -> void* {
     auto& trial = *static_cast<Trial*>(argument);
-    trial.id = gettid();
+    trial.id = syscall(SYS_gettid);  // glibc wraps it and tgkill only since 2.30
     const std::lock_guard pass(*trial.gate);
     return nullptr;
   };
@@ -80,7 +81,7 @@ unsigned try_threads(unsigned count) {
   for (const Trial& trial : std::span(trials).first(started)) {
     pthread_join(trial.thread, nullptr);
     // A thread counts against the limits for a moment after it was joined. A debugger may keep it longer.
-    for (int turn = 0; turn < 1000 && tgkill(getpid(), trial.id, 0) == 0; ++turn) sched_yield();
+    for (int turn = 0; turn < 1000 && syscall(SYS_tgkill, getpid(), trial.id, 0) == 0; ++turn) sched_yield();
   }
   return started;
 }

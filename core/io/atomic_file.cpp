@@ -14,6 +14,10 @@
 #include "core/base/text.h"
 #include "core/io/system.h"
 
+#ifndef STATX_ATTR_MOUNT_ROOT  // headers before Linux 5.8; such a kernel never sets it
+#define STATX_ATTR_MOUNT_ROOT 0x2000
+#endif
+
 namespace hashcut {
 namespace {
 

@@ -80,7 +80,12 @@ TEST(Pattern, ItsCostCoversItsProgram) {
 
 // The heap that a Pattern holds once it has met all the words.
 double heap_after(const std::vector<std::string>& words, const std::string& expression, size_t memory) {
-  const auto heap = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+#if __GLIBC_PREREQ(2, 33)
+  const auto usage = mallinfo2;
+#else
+  const auto usage = mallinfo;
+#endif
+  const auto heap = [&] { return static_cast<double>(usage().uordblks + usage().hblkhd); };
   const double before = heap();
   Pattern pattern(expression, memory);
   for (const std::string& word : words) {
