@@ -81,8 +81,8 @@ KeyOptions read_keys(const Arguments& arguments) {
 // oneTBB runs one thread for each CPU unless the whole process allows more, which is not for the library to decide.
 void allow_threads(unsigned threads) {
   if (threads <= default_threads()) return;
-  // Never destroyed: oneTBB may be gone by then.
-  [[maybe_unused]] static const auto* const limit =
+  // Never destroyed: oneTBB may be gone by then. The pointer is kept, or LeakSanitizer would report it.
+  [[gnu::used]] static const auto* const limit =
       new tbb::global_control(tbb::global_control::max_allowed_parallelism, threads);
 }
 
