@@ -24,7 +24,8 @@ TEST_F(Archives, StandForTheirFilesInTheirOrder) {
   out("mkdir -p d/empty __MACOSX; printf 'z\\ny' >z; echo a | gzip >d/é.gz; : >nothing; ln -s z link; ln z hard;"
       "echo junk | tee ._z __MACOSX/x d/.DS_Store; files='z nothing link ._z __MACOSX d';"
       "tar cf t.tar $files hard; tar czf t.tgz --format=pax $files; tar cf v7.tar --format=v7 $files;"
-      "zstd -q t.tar; zip -qry t.zip $files; zip -qry -Z bzip2 b.zip $files; gzip -k t.zip; tar cf outer.tar t.zip");
+      "zstd -q t.tar; zip -qry t.zip $files; gzip -k t.zip; tar cf outer.tar t.zip;"
+      "zip -qry $(zip -v | grep BZIP2_SUPPORT >/dev/null && echo -Z bzip2) b.zip $files");  // conda-forge's has none
   for (const char* file : {"t.tar", "t.tgz", "v7.tar", "t.tar.zst", "t.zip", "b.zip", "t.zip.gz", "outer.tar"}) {
     expect_from(file, "count --order input", "1\tz\n1\ty\n1\ta\n");
     expect_from(file, "distinct --rows", "z\ny\na\n");
