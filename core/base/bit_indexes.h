@@ -50,18 +50,14 @@ HWY_INLINE T* put_set_bits(T* to, uint64_t bits, T base) {
       hn::StoreU(hn::PromoteTo(values, hn::PromoteTo(narrow, hn::LowerHalf(first_bytes))) + hn::Set(values, base),
                  values, to);
     }
-    // AMD's compress waits for whatever wrote its register last, so the steps above must not reuse that register.
-    asm volatile("" : : "v"(indexes.raw), "m"(*to));
     return end;
   }
 #endif
   do {
 #pragma GCC unroll 4
     for (int i = 0; i < step; ++i, bits &= bits - 1) {
-      // With the top bit set there is no test for zero, and the barrier keeps GCC from packing them into a vector.
-      T value = base + static_cast<T>(__builtin_ctzll(bits | uint64_t{1} << 63));
-      asm("" : "+r"(value));
-      *to++ = value;
+      // With the top bit set there is no test for zero.
+      *to++ = base + static_cast<T>(__builtin_ctzll(bits | uint64_t{1} << 63));
     }
   } while (to < end);
   return end;

@@ -94,7 +94,6 @@ bool parse_quads(std::span<const std::string_view> texts, uint32_t* addresses, u
 #pragma GCC unroll 4
   for (size_t i = 0; i < size; ++i) {
     const QuadShape* shape = &quad_shapes[slots[i]];
-    asm("" : "+r"(shape));  // GCC's vector code for this loop is slower
     std::memcpy(shuffles[i], shape->shuffle, 16);
     expected[i] = shape->marks_and_length;
   }

@@ -42,9 +42,7 @@ HWY_INLINE Words value_of(Words digits, Words& faults) {
 #else
   const hn::Repartition<uint16_t, decltype(words_tag)> quarters;
   const hn::Repartition<uint32_t, decltype(words_tag)> halves;
-  uint16_t pair_factor = 10 << 8 | 1;
-  asm("" : "+r"(pair_factor));  // GCC would turn a product with this constant into four slower steps
-  const auto pairs = hn::ShiftRight<8>(hn::Mul(hn::BitCast(quarters, digits), hn::Set(quarters, pair_factor)));
+  const auto pairs = hn::ShiftRight<8>(hn::Mul(hn::BitCast(quarters, digits), hn::Set(quarters, 10 << 8 | 1)));
   const Words fours =
       hn::BitCast(words_tag, hn::ShiftRight<16>(hn::Mul(hn::BitCast(halves, pairs), hn::Set(halves, 100 << 16 | 1))));
 #endif

@@ -155,7 +155,8 @@ TEST_F(Commit, AMountPointIsRefusedBeforeTheInputIsRead) {
   for (const std::string command : {"distinct -o to/out", "bloom build -o to/out", "bloom add to/filter",
                                     "top --stats-json to/out", "split -n 2 -o empty"}) {
     const std::string mounts = "for name in to/out to/filter empty; do mount --bind $name $name; done; ";
-    EXPECT_THAT(refusal(1, apart(mounts + "timeout 60 hashcut " + command + " < <(yes)")), HasSubstr("mount point"));
+    EXPECT_THAT(refusal(1, apart(fmt::format("{}timeout 60 hashcut {} < <(yes)", mounts, command))),
+                HasSubstr("mount point"));
   }
   expect_nothing_changed();
 }
