@@ -4,14 +4,6 @@
 
 namespace hashcut {
 
-Presentation present(const SetOptions& options, bool keeps_keyless) {
-  refuse_weight(options.records);
-  if (options.order == Order::count) throw usage_error("--order count is for the count command");
-  const bool typed = settle_key_options(options.keys, options.records).type != KeyType::text;
-  const Order natural = typed && !options.rows ? Order::key : Order::input;
-  return {options.order == Order::natural ? natural : options.order, UINT64_MAX, options.rows, keeps_keyless};
-}
-
 KeyJob::KeyJob(const JobOptions& options, Description description, const Output& output)
     : engine_(options.resources),
       operands_(description.operands.size()),

@@ -1,6 +1,8 @@
 // Internal: the jobs whose results are distinct keys. They differ only in their Query and their Presentation.
 #pragma once
 
+#include <hashcut/jobs/intersect.h>
+
 #include "core/arrange/arrangement.h"
 #include "core/group/grouping.h"
 #include "jobs/engine.h"
@@ -43,6 +45,9 @@ class KeyJob {
   bool counts_keyless_ = false;
   std::optional<Grouping> grouping_;
 };
+
+// Usage errors for an intersection.
+void check_operands(const IntersectOptions& options);
 
 // The keys of the first operand that the second lacks.
 KeyJob::Description subtraction(std::span<const Operand, 2> operands, const SetOptions& options);

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "tools/cli/running/resource_options.h"
 #include "tools/cli/syntax/command.h"
 
 namespace hashcut::cli::option {
@@ -55,21 +56,6 @@ inline constexpr Option order{"order", 0, "input|key|any",
 inline constexpr Option rows{"rows", 0, "", "print the whole first record with each key", Role::local};
 inline constexpr Option total{"total", 0, "", "print only how many results there are", Role::result};
 
-inline constexpr Option memory{"memory", 'm', "SIZE",
-                               "ceiling on resident memory, from 16M (default: 1G, or half of the machine's if less)",
-                               Role::resource};
-inline constexpr Option threads{"threads", 't', "N", "use up to N threads (default: every CPU allowed)",
-                                Role::resource};
-inline constexpr Option temp_dir{"temp-dir", 'T', "DIR", "where to spill (default: $TMPDIR, else /var/tmp)",
-                                 Role::resource};
-inline constexpr Option strategy{"strategy", 0, "auto|bitmap|hash", "how to group keys; the result is the same",
-                                 Role::resource};
-inline constexpr Option progress{"progress", 0, "", "show progress even if standard error is no terminal",
-                                 Role::session};
-inline constexpr Option no_progress{"no-progress", 0, "", "never show progress", Role::session};
-inline constexpr Option stats{"stats", 0, "", "say on standard error what the job did", Role::local};
-inline constexpr Option stats_json{"stats-json", 0, "FILE", "write the same to FILE as JSON", Role::local};
-
 inline constexpr Option fpr{"fpr", 0, "P", "the rate of false positives to allow (default: 0.01)", Role::filter};
 inline constexpr Option layout{"layout", 0, "blocked|classic", "blocked is faster, classic is smaller", Role::filter};
 inline constexpr Option overfill{"overfill", 0, "", "go on even if the error rate passes twice the promised one",
@@ -87,10 +73,6 @@ inline Section record_section(const Options& more = {}) {
   Options all{&match, &exclude, &where, &header, &counted, &as_lines, &binary, &encoding, &zero_terminated, &raw};
   all.insert(all.end(), more.begin(), more.end());
   return {"Records", all};
-}
-
-inline Section resource_section() {
-  return {"Resources", {&memory, &threads, &temp_dir, &strategy, &progress, &no_progress, &stats, &stats_json}};
 }
 
 // For a command that reads records.

@@ -8,6 +8,7 @@
 #include "tools/cli/running/json.h"
 #include "tools/cli/running/settings.h"
 #include "tools/cli/running/signals.h"
+#include "tools/cli/running/statistics_text.h"
 
 namespace hashcut::cli {
 namespace {
@@ -15,24 +16,6 @@ namespace {
 bool may_reach_a_screen(int descriptor) {
   struct stat status {};
   return isatty(descriptor) != 0 || (fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode));
-}
-
-void say_statistics(const Statistics& done) {
-  auto line = [](std::string_view name, const std::string& value) { say(fmt::format("{:<16}{}", name, value)); };
-  auto rate = done.seconds > 0 ? static_cast<uint64_t>(static_cast<double>(done.input_bytes) / done.seconds) : 0;
-  line("records", fmt::format("{} ({} skipped)", with_commas(done.records), with_commas(done.skipped)));
-  line("results", with_commas(done.results));
-  line("input", fmt::format("{} at {}/s", format_size(done.input_bytes), format_size(rate)));
-  line("time",
-       fmt::format("{} on {} thread{}", format_seconds(done.seconds), done.threads, done.threads == 1 ? "" : "s"));
-  line("peak memory", fmt::format("{} of {}", format_size(done.peak_memory_bytes), format_size(done.memory_bytes)));
-  line("peak temporary", format_size(done.peak_temp_bytes));
-  line("strategy", done.strategy);
-  if (done.recuts + done.folds > 0) line("buckets", fmt::format("{} cut again, {} folded", done.recuts, done.folds));
-  if (done.bits_per_key > 0) {
-    line("filter",
-         fmt::format("{:.1f} bits a key, {} false positives", done.bits_per_key, format_rate(done.predicted_fpr)));
-  }
 }
 
 }  // namespace
