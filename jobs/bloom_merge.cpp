@@ -73,11 +73,13 @@ Statistics bloom_merge(const BloomMergeOptions& options) {
   for (size_t i = 1; i < options.inputs.size(); ++i) {
     // Too many to keep open are merged into an unnamed file first.
     if (filters.size() == most_open_filters) {
+      monitor.temp.take(header.file_bytes());
       File merged = File::temporary(options.resources.temp_dir);
       FilterWriter writer(merged.descriptor_path(), header);
       combine(filters, options.intersect, monitor, [&](std::span<const char> piece) { writer.append(piece); });
       writer.commit();
-      monitor.temp_bytes = header.file_bytes() * (partial.is_open() ? 2 : 1);
+      monitor.temp.written += header.file_bytes();
+      if (partial.is_open()) monitor.temp.give_back(header.file_bytes());
       filters.clear();
       partial = std::move(merged);
       filters.emplace_back(partial.descriptor_path());

@@ -17,6 +17,8 @@ Engine::Engine(const Resources& resources) : resources_(resources), monitor_(res
   needs_.threads = resources.threads != 0 ? resources.threads : default_threads();
   needs_.threads = std::min(needs_.threads, threads_with_room(needs_.memory));
   needs_.input_bytes = 0;
+  monitor_.temp.set_limit(resources.temp_limit, room_for_temporary_files(resources.temp_dir));
+  needs_.temp_limit = monitor_.temp.limit();
 }
 
 void Engine::add_operands(std::span<const Operand> operands, const RecordOptions& records, const KeyOptions& keys) {
@@ -28,8 +30,7 @@ void Engine::add_operands(std::span<const Operand> operands, const RecordOptions
 void Engine::add_operand(RecordFormat format, const std::vector<std::string>& paths) {
   const unsigned lanes = format.keys.type == KeyType::text ? 1 : format.keys_may_be_ranges() ? 3 : 2;
   needs_.hashed_lanes = std::max(needs_.hashed_lanes, lanes);
-  operands_
-      .emplace_back(std::move(format), paths, needs_.memory / 8, TempSpace{resources_.temp_dir, &monitor_.temp_bytes})
+  operands_.emplace_back(std::move(format), paths, needs_.memory / 8, TempSpace{resources_.temp_dir, &monitor_.temp})
       .add_needs(needs_);
   needs_.operands = operands_.size();
   const InputFiles& files = operands_.back().files();
@@ -76,7 +77,10 @@ Statistics Engine::summarize(const char* strategy) {
   for (const Scanner& operand : operands_) operand.report(statistics);
   statistics.memory_bytes = needs_.memory;
   statistics.peak_memory_bytes = peak_resident_bytes();
-  statistics.peak_temp_bytes = monitor_.temp_bytes;
+  statistics.peak_temp_bytes = monitor_.temp.peak();
+  statistics.temp_written_bytes = monitor_.temp.written;
+  statistics.buckets = monitor_.buckets;
+  statistics.bitmap_bytes = monitor_.bitmap_bytes;
   statistics.threads = plan_.threads;
   statistics.strategy = strategy;
   statistics.recuts = monitor_.recuts;

@@ -19,9 +19,10 @@ KeyJob::KeyJob(const JobOptions& options, Description description, const Output&
     presentation_ = {};
     description.prints_counts = false;
   }
+  const Strategy strategy = options.resources.strategy;
   Needs& needs = engine_.needs();
   // Ranges of addresses are hashed, and would sort among the Numbers.
-  needs.ranges = !format.keys_may_be_ranges() && options.resources.strategy != Strategy::hash &&
+  needs.ranges = !format.keys_may_be_ranges() && strategy != Strategy::hash && strategy != Strategy::sort &&
                  format.keys.type != KeyType::text && !description.prints_counts && !presentation_.needs_positions() &&
                  query_.suits_bitmaps() && !(query_.state.count && format.has_counts());
   needs.copies_pipes = presentation_.whole_records && !engine_.operand(0).files().all_regular();
@@ -34,8 +35,10 @@ KeyJob::KeyJob(const JobOptions& options, Description description, const Output&
   if (presentation_.needs_positions() && !query_.state.has_position()) query_.state.position = Position::first;
   query_.state.position_width = engine_.operand(0).position_width();
   query_.wide_bits = wide_bits_of(format.keys.type);
-  grouping_.emplace(engine_.runtime(), query_,
-                    engine_.plan().range_bits != 0 ? Grouping::Method::bitmaps : Grouping::Method::hash);
+  query_.key_type = format.keys.type;
+  if (engine_.plan().range_bits != 0) method_ = Grouping::Method::bitmaps;
+  if (strategy == Strategy::sort && !description.uses_filters) method_ = Grouping::Method::sort;
+  grouping_.emplace(engine_.runtime(), query_, method_);
 }
 
 void KeyJob::group(size_t operand, ScanConsumer& consumer) {
@@ -51,11 +54,15 @@ std::unique_ptr<RowSink> KeyJob::arrangement() {
   Scanner& first = engine_.operand(0);
   engine_.emitter().set_total_count(first.tally().total_count);
   if (counts_keyless_) engine_.emitter().writer(0).count_results(first.tally().skipped + first.tally().unmatched);
-  return arrange(engine_.runtime(), presentation_, first, grouping_->cutters().texts.buckets().bytes(),
-                 engine_.emitter());
+  return arrange(engine_.runtime(), presentation_, first, grouping_->key_bytes(), engine_.emitter());
 }
 
-void KeyJob::print() { grouping_->reduce(*arrangement()); }
+void KeyJob::print() {
+  const auto results = arrangement();
+  const bool comes_in_order =
+      method_ == Grouping::Method::sort && presentation_.order == Order::key && !presentation_.whole_records;
+  grouping_->reduce(comes_in_order ? engine_.emitter() : *results);
+}
 
 Statistics KeyJob::run() {
   for (size_t operand = 0; operand < operands_; ++operand) group(operand, *grouping_);

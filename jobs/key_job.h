@@ -43,6 +43,7 @@ class KeyJob {
   Query query_;
   Presentation presentation_;
   bool counts_keyless_ = false;
+  Grouping::Method method_ = Grouping::Method::hash;
   std::optional<Grouping> grouping_;
 };
 

@@ -21,8 +21,8 @@ void Monitor::rename_phase(std::string_view name) {
 
 void Monitor::advance(uint64_t bytes) {
   if (resources_.cancel != nullptr && *resources_.cancel) throw Error("the job was cancelled", Error::Kind::cancelled);
+  if (bytes > 0) done_ += bytes;
   if (!resources_.on_progress) return;
-  done_ += bytes;
   const std::unique_lock lock(reporting_, std::try_to_lock);
   if (lock && Clock::now() >= next_report_) report();
 }

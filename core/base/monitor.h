@@ -8,6 +8,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "core/base/temp_account.h"
+
 namespace hashcut {
 
 // A running job's link to its caller: progress goes out, cancellation comes in. Thread-safe.
@@ -21,10 +23,14 @@ class Monitor {
   // Reports at once, and keeps the measure of the phase in hand.
   void rename_phase(std::string_view name);
 
+  // The bytes of the phase in hand so far.
+  uint64_t done() const { return done_; }
   double seconds() const;
 
-  // Temporary files never shrink while a job runs, so their sum is the peak.
-  std::atomic<uint64_t> temp_bytes = 0;
+  TempAccount temp;
+  // These two are set while no worker runs.
+  uint64_t buckets = 0;
+  uint64_t bitmap_bytes = 0;
   std::atomic<uint64_t> recuts = 0;
   std::atomic<uint64_t> folds = 0;
 

@@ -7,6 +7,7 @@
 #include "core/base/workers.h"
 #include "core/group/grouping.h"
 #include "core/group/reducer_pool.h"
+#include "core/group/sort_grouping.h"
 
 namespace hashcut {
 namespace {
@@ -29,18 +30,27 @@ void fold_while_it_pays(const Runtime& runtime, unsigned workers, size_t count, 
 
 }  // namespace
 
-bool Grouping::wants_pause() const { return operands_.back().bytes_written() >= next_fold_; }
+bool Grouping::wants_pause() const {
+  return sorted_ ? sorted_->wants_pause() : operands_.back().bytes_written() >= next_fold_;
+}
 
 void Grouping::pause() {
+  if (sorted_) return sorted_->pause();
   Operand& operand = operands_.back();
   const uint64_t before = operand.hashed_bytes() + operand.range_bytes();
   operand.hashed.for_each_lane([&](auto& lane) { fold_hashed(lane); });
   if (operand.ranges) fold_ranges(*operand.ranges);
   const uint64_t after = operand.hashed_bytes() + operand.range_bytes();
   // What has been folded is folded again next time, so it must be a small part of that work.
-  const uint64_t growth = after < before * 3 / 4 ? 2 * after : after;
-  const uint64_t half_pool = runtime_.plan.pool_bytes() / 2;
-  next_fold_ = operand.bytes_written() + std::max(growth, half_pool - std::min(half_pool, after));
+  plan_fold(after < before * 3 / 4 ? 2 * after : after, after);
+}
+
+// Soon enough that input full of repeats never spills, nor reaches the limit on temporary space.
+void Grouping::plan_fold(uint64_t growth, uint64_t held) {
+  const PageStore& pages = runtime_.pages;
+  const uint64_t half_pool = pages.pool_bytes() / 2;
+  const uint64_t usual = std::max(growth, half_pool - std::min(half_pool, held));
+  next_fold_ = operands_.back().bytes_written() + std::min(usual, std::max(pages.room() / 2, pages.total() / 32));
 }
 
 template <typename Key>

@@ -2,6 +2,7 @@
 
 #include "core/base/workers.h"
 #include "core/group/reducer_pool.h"
+#include "core/group/sort_grouping.h"
 #include "core/sets/key_hash.h"
 
 namespace hashcut {
@@ -29,7 +30,10 @@ Grouping::Grouping(const Runtime& runtime, const Query& query, Method method, Re
       method_(method),
       seed_(method == Method::filter_hashes ? filter_seed : random_seed()) {
   begin_operand(query.state, repeats);
+  if (method == Method::sort) sorted_ = std::make_unique<SortGrouping>(runtime, query);
 }
+
+Grouping::~Grouping() = default;
 
 void Grouping::begin_next_operand() { begin_operand({}, Repeats::merged); }
 
@@ -38,11 +42,12 @@ void Grouping::begin_lookups(const State& state) { begin_operand(state, Repeats:
 void Grouping::begin_operand(const State& state, Repeats repeats) {
   has_lookups_ = repeats == Repeats::kept_apart;
   operands_.emplace_back(runtime_, Query{state, {}, query_.wide_bits}, seed_, repeats, method_ == Method::bitmaps);
-  // Soon enough that input full of repeats never spills.
-  next_fold_ = has_lookups_ ? UINT64_MAX : runtime_.plan.pool_bytes() / 2;
+  plan_fold(0, 0);
+  if (has_lookups_) next_fold_ = UINT64_MAX;
 }
 
 void Grouping::take(unsigned worker, const AnyRows& rows) {
+  if (sorted_) return sorted_->take(worker, rows, operands_.size() - 1);
   Operand& operand = operands_.back();
   if (const auto* numbers = std::get_if<Rows<Number>>(&rows); numbers != nullptr && operand.ranges) {
     return operand.ranges->lists.add(worker, {numbers->keys, numbers->size});
@@ -56,10 +61,19 @@ void Grouping::finish() {
   Operand& operand = operands_.back();
   operand.hashed.for_each_lane([](auto& lane) { lane.close(); });
   if (operand.ranges) operand.ranges->lists.close();
+
+  Monitor& monitor = runtime_.monitor;
+  uint64_t buckets = 0;
+  operand.hashed.for_each_lane([&](auto& lane) { buckets += lane.written() > 0 ? lane.buckets().size() : 0; });
+  if (operand.range_bytes() > 0) {
+    buckets += runtime_.plan.range_count();
+    monitor.bitmap_bytes = (uint64_t{query_.state.count ? 2U : 1U} << runtime_.plan.range_bits) / 8;
+  }
+  monitor.buckets = std::max(monitor.buckets, buckets);
 }
 
 void Grouping::reduce(RowSink& sink) {
-  reduce_hashed(sink);
+  sorted_ ? sorted_->reduce(sink) : reduce_hashed(sink);
   if (method_ == Method::bitmaps) reduce_ranges(sink);
   sink.finish();
 }
@@ -141,7 +155,10 @@ void Grouping::reduce_ranges(RowSink& sink) {
       [&](unsigned worker) { return reducers.find(worker)->next(); }, sink);
 }
 
+uint64_t Grouping::key_bytes() { return sorted_ ? sorted_->bytes() : cutters().texts.buckets().bytes(); }
+
 const char* Grouping::strategy() const {
+  if (sorted_) return "sort";
   if (method_ != Method::bitmaps) return "hash";
   const bool hashed =
       std::ranges::any_of(operands_, [](const Operand& each) { return each.hashed_bytes_written() > 0; });

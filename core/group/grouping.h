@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 
 #include "core/base/row_sink.h"
@@ -15,6 +16,7 @@
 namespace hashcut {
 
 class ReducerPool;
+class SortGrouping;
 
 class Grouping : public ScanConsumer, public RowSink {
  public:
@@ -22,10 +24,12 @@ class Grouping : public ScanConsumer, public RowSink {
     hash,
     bitmaps,        // the plan must have ranges, and the query must suit them
     filter_hashes,  // the Numbers are hashes for a Bloom filter, and buckets follow its blocks
+    sort,           // see sort_grouping.h; the cutters stay empty, and `reduce` gives Bytes in key order
   };
 
   // The first operand begins at once. If its repeats are kept apart, it is only cut, for a caller that reads cutters().
   Grouping(const Runtime& runtime, const Query& query, Method method = Method::hash, Repeats repeats = Repeats::merged);
+  ~Grouping() override;
 
   // One key must always come in the same lane.
   void take(unsigned worker, const AnyRows& rows) override;
@@ -47,6 +51,8 @@ class Grouping : public ScanConsumer, public RowSink {
 
   // Of the first operand.
   PerLane<HashCutter>& cutters() { return operands_[0].hashed; }
+  // About how much its keys are at most, but for those in bitmaps.
+  uint64_t key_bytes();
   // For the statistics.
   const char* strategy() const;
 
@@ -64,6 +70,7 @@ class Grouping : public ScanConsumer, public RowSink {
   };
 
   void begin_operand(const State& state, Repeats repeats);
+  void plan_fold(uint64_t growth, uint64_t held);
   State table_state() const;
   template <typename Key>
   void reduce_bucket(ReducerPool& reducers, unsigned worker, const HashCutter<Key>& lane, size_t index, RowSink& sink);
@@ -78,6 +85,7 @@ class Grouping : public ScanConsumer, public RowSink {
   const Method method_;
   const uint64_t seed_;
   std::deque<Operand> operands_;
+  std::unique_ptr<SortGrouping> sorted_;
   bool has_lookups_ = false;
   uint64_t next_fold_ = 0;  // in bytes written to the operand's buckets
 };

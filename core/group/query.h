@@ -6,6 +6,8 @@
 //     subtract    {{}, {.in_none = 0b10}}
 #pragma once
 
+#include <hashcut/keys/key_options.h>
+
 #include "core/base/state.h"
 
 namespace hashcut {
@@ -13,7 +15,8 @@ namespace hashcut {
 struct Query {
   State state;
   Keep keep;
-  unsigned wide_bits = 128;  // that the WideNumbers have; fewer take less room
+  unsigned wide_bits = 128;          // that the WideNumbers have; fewer take less room
+  KeyType key_type = KeyType::text;  // for sorting, which spells every key as Bytes
 
   // Whether two bits a key can tell which keys to keep. Bitmaps give the keys without their state.
   bool suits_bitmaps() const {

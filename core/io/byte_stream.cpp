@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "core/base/text.h"
@@ -152,8 +153,8 @@ Archive::Zip ByteStream::whole_zip(const ByteSource& source, const Layer& layer,
     };
     return {read_at, *options_.length};
   }
-  const auto copy =
-      std::make_shared<std::pair<Layer, Spool>>(layer, Spool(layer.file(), zip_copy_memory, options_.temp));
+  const auto copy = std::make_shared<std::pair<Layer, Spool>>(
+      std::piecewise_construct, std::tie(layer), std::forward_as_tuple(layer.file(), zip_copy_memory, options_.temp));
   copy->first.hold(zip_copy_memory);
   std::array<char, 64 * 1024> piece;
   while (const size_t size = source(piece.data(), piece.size())) copy->second.append({piece.data(), size});

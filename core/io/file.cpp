@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/statvfs.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -79,6 +80,13 @@ int create_unnamed(const std::string& directory, mode_t mode, std::string& hidde
   const int descriptor = open_retrying(directory, O_TMPFILE | O_RDWR, mode);
   if (descriptor >= 0 || (errno != EOPNOTSUPP && errno != EISDIR && errno != EINVAL)) return descriptor;
   return create_hidden(directory, mode, hidden_path);
+}
+
+std::optional<uint64_t> room_for_temporary_files(const std::string& directory) {
+  const std::string chosen = directory.empty() ? default_temporary_directory() : directory;
+  struct statvfs status {};
+  if (statvfs(chosen.c_str(), &status) != 0 || status.f_blocks == 0) return std::nullopt;
+  return uint64_t{status.f_bavail} * status.f_frsize / 10 * 9;
 }
 
 File::File(int descriptor, std::string name, std::string advice)

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ int create_unnamed(const std::string& directory, mode_t mode, std::string& hidde
 
 // A path in `directory` that nobody else will choose.
 std::string hidden_path_in(const std::string& directory);
+
+// What temporary files may take of a directory: its free space, less a margin for others. Nothing if it does not say.
+std::optional<uint64_t> room_for_temporary_files(const std::string& directory);
 
 // An open descriptor. Calls retry after EINTR and short transfers, and throw an Error that names the file.
 // The calls that take an offset are thread-safe.

@@ -12,8 +12,17 @@ Spool::Spool(std::string name, uint64_t memory, TempSpace space)
   if (!file_.is_open()) throw file_error("copy", file_.name());
 }
 
+Spool::~Spool() {
+  if (taken_ > 0) space_.account->give_back(taken_);
+}
+
 void Spool::append(std::string_view bytes) {
-  if (!on_disk_ && size_ + bytes.size() > memory_) {
+  const uint64_t size = size_ + bytes.size();
+  if (size > memory_ && space_.account != nullptr) {
+    space_.account->take(size - taken_);
+    space_.account->written += size - std::exchange(taken_, size);
+  }
+  if (!on_disk_ && size > memory_) {
     const File in_memory = std::exchange(file_, File::temporary(space_.directory));
     on_disk_ = true;
     std::array<char, 16384> piece;
@@ -26,7 +35,6 @@ void Spool::append(std::string_view bytes) {
 void Spool::write(std::string_view bytes) {
   file_.write(bytes);
   size_ += bytes.size();
-  if (on_disk_ && space_.bytes != nullptr) *space_.bytes += bytes.size();
 }
 
 }  // namespace hashcut

@@ -96,6 +96,9 @@ bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, size_t stag
   plan.page_size = cut.page_kib * kibibyte;
   plan.stage = stage;
   plan.fan_out = std::clamp<uint64_t>(std::bit_ceil(input / (512 * kibibyte)), 8, cut.fan_out);
+  // Open pages hold little, so they may not take much of the room that a small limit leaves.
+  const uint64_t all_pages = free / plan.page_size + needs.temp_limit / plan.page_size;
+  plan.fan_out = std::clamp<uint64_t>(std::bit_floor(all_pages / 8 / plan.threads), 8, plan.fan_out);
   // Each worker cuts again by itself, on pages of its own.
   const size_t recut_share = stage == 0 ? 4 : 2 * std::bit_ceil(plan.threads);
   plan.recut_fan_out = std::max<size_t>(16, std::min(plan.fan_out, usual_fan_out) / recut_share);
@@ -110,9 +113,7 @@ bool plan_buckets(const Needs& needs, uint64_t free, const Cut& cut, size_t stag
   const size_t short_lanes = plan.recut_fan_out * needs.hashed_lanes;
   plan.small_pool_pages =
       stage == 0 ? plan.threads * plan.open_buckets() : plan.open_buckets() + plan.threads * short_lanes;
-  // Cutting again and reading come on top.
-  const size_t open_pages = plan.small_pool_pages + plan.threads * (plan.recut_fan_out + 8);
-  return static_cast<double>(open_pages) <= cut.pool_share * static_cast<double>(plan.pool_pages);
+  return static_cast<double>(plan.open_pages()) <= cut.pool_share * static_cast<double>(plan.pool_pages);
 }
 
 bool plan_cut(const Needs& needs, uint64_t free, const Cut& cut, Plan& plan) {

@@ -33,6 +33,7 @@ struct Needs {
   size_t patterns = 0;          // regular expressions
   uint64_t pattern_memory = 0;  // what they need together, in each worker
   size_t parts = 0;             // selected from each record
+  uint64_t temp_limit = UINT64_MAX;
 };
 
 struct Plan {
@@ -72,6 +73,8 @@ struct Plan {
   size_t range_count() const { return range_bits == 0 ? 0 : number_space >> range_bits; }
   // The buckets that are filled at once: those of each lane during a scan, or of two sorters later.
   size_t open_buckets() const { return fan_out + std::max(range_count(), (needs.hashed_lanes - 1) * fan_out); }
+  // Cutting again and reading come on top of the first round.
+  size_t open_pages() const { return small_pool_pages + threads * (recut_fan_out + 8); }
   // How many workers the workspace holds if each needs `bytes`; at least one.
   unsigned workers_with(uint64_t bytes) const;
 };

@@ -36,21 +36,23 @@ unsigned Scanner::position_width() const {
 
 void Scanner::scan(const Plan& plan, Monitor& monitor, Extras extras, ScanConsumer& consumer) {
   Pass pass(files_, format_, plan, monitor, temp_, extras, consumer, nullptr);
-  run(pass, plan, monitor);
+  monitor.begin_phase("reading", files_.stored_bytes());
+  run(pass, plan);
 }
 
 void Scanner::scan_in_order(const Plan& plan, Monitor& monitor, Extras extras, OrderedConsumer& consumer) {
   Pass pass(files_, format_, plan, monitor, temp_, extras, consumer, &consumer);
-  run(pass, plan, monitor);
+  monitor.begin_phase(tally_ ? "picking" : "reading", files_.stored_bytes());
+  run(pass, plan);
 }
 
-void Scanner::run(Pass& pass, const Plan& plan, Monitor& monitor) {
-  monitor.begin_phase(tally_ ? "picking" : "reading", files_.stored_bytes());
+void Scanner::run(Pass& pass, const Plan& plan) {
   try {
     pass.run();
   } catch (const Pass::Failure& failure) {
     explain(failure.file, failure.error, plan);
   }
+  ++passes_;
   const Tally tally = pass.tally();
   if (!tally_) {
     tally_ = tally;
@@ -136,7 +138,9 @@ void Scanner::report(Statistics& statistics) const {
   if (!tally_) return;
   statistics.records += tally_->records;
   statistics.skipped += tally_->skipped;
+  if (!format_.list) statistics.dropped += tally_->ruled_out + tally_->unmatched;
   statistics.input_bytes += bytes_;
+  statistics.passes = std::max(statistics.passes, passes_);
   statistics.notes.insert(statistics.notes.end(), notes_.begin(), notes_.end());
 }
 

@@ -40,7 +40,7 @@ class Scanner {
   void report(Statistics& statistics) const;
 
  private:
-  void run(Pass& pass, const Plan& plan, Monitor& monitor);
+  void run(Pass& pass, const Plan& plan);
   [[noreturn]] void explain(size_t file, const std::exception_ptr& failure, const Plan& plan) const;
   void review_parts();
   void review_records();
@@ -50,6 +50,7 @@ class Scanner {
   InputFiles files_;
   const TempSpace temp_;
   uint64_t bytes_ = 0;
+  uint64_t passes_ = 0;
   std::optional<Tally> tally_;
   std::vector<std::string> notes_;
 };

@@ -30,6 +30,7 @@ void run_unlocked(std::unique_lock<std::mutex>& lock, Work work, CleanUp clean_u
 }  // namespace
 
 static_assert(sizeof(Bucket) <= Plan::bucket_bytes);
+static_assert(sizeof(ListLinks) == SpillSpace::link_offset, "Page::earlier follows the links");
 
 Extent KnownExtents::push(Extent extent) { return std::exchange(ring[++top % ring.size()], extent); }
 
@@ -43,7 +44,9 @@ Extent* KnownExtents::pop() {
 
 PageStore::PageStore(const Plan& plan, std::string temp_dir, Monitor& monitor)
     : plan_(plan),
+      account_(monitor.temp),
       pool_(plan.pool_bytes()),
+      pool_pages_(plan.pool_pages),
       may_use_huge_pages_(plan.needs.input_bytes.value_or(0) >= 128 * mebibyte),
       disk_(std::move(temp_dir), plan.page_size, monitor) {
   pool_.use_huge_pages(plan.small_pool_pages * plan.page_stride());
@@ -53,23 +56,42 @@ void PageStore::expect_many_pages() {
   if (may_use_huge_pages_ && may_use_huge_pages_.exchange(false)) pool_.use_huge_pages(0);
 }
 
+uint64_t PageStore::total() const { return pool_bytes() + std::min(account_.limit(), UINT64_MAX / 2); }
+
+uint64_t PageStore::room() const {
+  const uint64_t pages = std::min(total() / page_size(), ceiling_pages_);
+  return (pages - std::min(pages, held_pages_)) * page_size();
+}
+
+void PageStore::set_ceiling(uint64_t bytes) {
+  ceiling_pages_ = bytes / page_size();
+  peak_pages_ = held_pages_;
+}
+
 Page* PageStore::acquire(unsigned worker) {
   void* memory = nullptr;
-  for (Lock lock(mutex_); memory == nullptr;) {
+  bool is_disk_full = false;
+  Lock lock(mutex_);
+  while (memory == nullptr) {
     if (failure_) std::rethrow_exception(failure_);
+    if (held_pages_ >= ceiling_pages_) throw account_.full();
     if (!free_pages_.empty()) {
       memory = &free_pages_.back();
       free_pages_.pop_back();
-    } else if (touched_pages_ < plan_.pool_pages) {
+    } else if (touched_pages_ < pool_pages_) {
       memory = pool_.data() + touched_pages_++ * plan_.page_stride();
-    } else if (!spill_queue_.empty()) {
-      spill(worker, spill_queue_.front(), lock);
+    } else if (!spill_queue_.empty() && !is_disk_full) {
+      is_disk_full = !spill(worker, spill_queue_.front(), lock);
     } else if (spills_and_peeks_ > 0) {
       spill_or_peek_ended_.wait(lock);
+    } else if (is_disk_full) {
+      throw account_.full();
     } else {
       throw Error("the job has run out of pages, which is a bug in hashcut; use a larger --memory or fewer --threads");
     }
   }
+  peak_pages_ = std::max(peak_pages_, ++held_pages_);
+  lock.unlock();
   return new (memory) Page;
 }
 
@@ -84,6 +106,7 @@ void PageStore::push(Bucket& bucket, Page* page) {
 void PageStore::release(Page* page) {
   const Lock lock(mutex_);
   free_pages_.push_back(*page);
+  --held_pages_;
 }
 
 void PageStore::requeue(Bucket& bucket) {
@@ -94,7 +117,8 @@ void PageStore::requeue(Bucket& bucket) {
   }
 }
 
-void PageStore::spill(unsigned worker, Bucket& bucket, Lock& lock) {
+// False if the disk has no room at all.
+bool PageStore::spill(unsigned worker, Bucket& bucket, Lock& lock) {
   std::array<Page*, SpillSpace::most_pages> pages;
   size_t count = 0;
   for (; !bucket.pages_.empty() && count < pages.size() && count * page_size() < longest_extent; ++count) {
@@ -104,28 +128,36 @@ void PageStore::spill(unsigned worker, Bucket& bucket, Lock& lock) {
   bucket.is_spilling_ = true;
   requeue(bucket);
   ++spills_and_peeks_;
-  const auto write_pages = [&] { write(worker, {pages.data(), count}, bucket.extents_); };
+  size_t written = 0;
+  const auto write_pages = [&] { written = write(worker, {pages.data(), count}, bucket.extents_); };
   run_unlocked(lock, write_pages, [&](const std::exception_ptr& failure) {
     if (!failure_) failure_ = failure;
-    for (Page* page : std::span(pages.data(), count)) free_pages_.push_back(*page);
+    for (Page* page : std::span(pages.data(), written)) free_pages_.push_back(*page);
+    while (count > written) bucket.pages_.push_front(*pages[--count]);
+    bucket.spilled_pages_ += written;
     bucket.is_spilling_ = false;
     requeue(bucket);
     --spills_and_peeks_;
     spill_or_peek_ended_.notify_all();
   });
+  return written > 0;
 }
 
-// `pages` has the oldest first. An extent has the newest first, so that it is read forwards.
-void PageStore::write(unsigned worker, std::span<Page* const> pages, KnownExtents& extents) {
+// `pages` has the oldest first. An extent has the newest first, so that it is read forwards. Returns how many pages
+// there was room for.
+size_t PageStore::write(unsigned worker, std::span<Page* const> pages, KnownExtents& extents) {
+  const size_t all = pages.size();
   while (!pages.empty()) {
     const Extent extent = disk_.allocate(worker, pages.size());
     const size_t count = extent.pages;
+    if (count == 0) break;
     pages[count - 1]->earlier = extents.push(extent);
     std::array<iovec, SpillSpace::most_pages> parts;
     for (size_t i = 0; i < count; ++i) parts[i] = {pages[count - 1 - i], page_size()};
     disk_.write(extent, {parts.data(), count});
     pages = pages.subspan(count);
   }
+  return all - pages.size();
 }
 
 void PageStore::read_ahead(KnownExtents known) const {
@@ -165,15 +197,22 @@ void PageStore::drain(Bucket& bucket, Page* spare, const Visit& visit) {
       Page& page = bucket.pages_.back();
       bucket.pages_.pop_back();
       requeue(bucket);
+      const auto free_page = [&](const auto& /*failure*/) {
+        free_pages_.push_back(page);
+        --held_pages_;
+      };
       run_unlocked(
-          lock, [&] { visit(page); }, [&](const auto& /*failure*/) { free_pages_.push_back(page); });
+          lock, [&] { visit(page); }, free_page);
     } else if (Extent* place = bucket.extents_.pop()) {
       const Extent extent = std::exchange(*place, {});
-      lock.unlock();
-      const Extent earlier = read(extent, spare, visit);
-      disk_.free(extent);
-      lock.lock();
-      *place = earlier;
+      Extent earlier;
+      const auto read_and_free = [&] {
+        earlier = read(extent, spare, visit);
+        disk_.free(extent);
+      };
+      run_unlocked(lock, read_and_free, [&](const auto& failure) { *place = failure ? extent : earlier; });
+      bucket.spilled_pages_ -= extent.pages;
+      held_pages_ -= extent.pages;
     } else {
       break;
     }
@@ -209,18 +248,32 @@ void PageStore::swap(Bucket& one, Bucket& other) {
   std::swap(one.entries, other.entries);
   std::swap(one.longest, other.longest);
   std::swap(one.extents_, other.extents_);
+  std::swap(one.spilled_pages_, other.spilled_pages_);
   one.pages_.swap(other.pages_);
   requeue(one);
   requeue(other);
 }
 
-// Extents that were never read are not used again; the files go with the store.
 void PageStore::discard(Bucket& bucket) {
   Lock lock(mutex_);
   spill_or_peek_ended_.wait(lock, [&] { return !bucket.is_spilling_; });
-  if (bucket.shared_page_ != nullptr) free_pages_.push_back(*bucket.shared_page_);
+  if (bucket.shared_page_ != nullptr) bucket.pages_.push_back(*bucket.shared_page_);
+  held_pages_ -= bucket.pages_.size() + bucket.spilled_pages_;
+  for (const Extent extent : bucket.extents_.ring) disk_.free_chain(extent);
   free_pages_.splice(free_pages_.end(), bucket.pages_);
   requeue(bucket);
+}
+
+PoolLoan::PoolLoan(PageStore& store, uint64_t wanted) : store_(store) {
+  const Plan& plan = store.plan_;
+  // Open pages hold little, so some full ones must fit beside them. Under a small limit, pages are all the room there
+  // is.
+  const size_t kept = std::max({store.touched_pages_, plan.open_pages() * 5 / 4, plan.pool_pages / 4});
+  const size_t spare = store.pool_pages_ - std::min(store.pool_pages_, kept);
+  pages_ = std::min<uint64_t>({spare, wanted / plan.page_size + 1, store.total() / plan.page_size / 3});
+  store.pool_pages_ -= pages_;
+  if (pages_ == 0) return;
+  memory_ = {store.pool_.data() + store.pool_pages_ * plan.page_stride(), pages_ * plan.page_stride() - key_padding};
 }
 
 Buckets::~Buckets() {

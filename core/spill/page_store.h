@@ -17,6 +17,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -67,6 +68,7 @@ class Bucket : public ListLinks {
   // Under the store's mutex.
   LinkedList<Page> pages_;  // oldest first
   KnownExtents extents_;
+  uint64_t spilled_pages_ = 0;
   uint32_t peeks_ = 0;
   bool is_spilling_ = false;
   bool is_draining_ = false;
@@ -91,8 +93,19 @@ class PageStore {
   // Says that the first round of pages is likely to fill, if the input is large.
   void expect_many_pages();
 
-  // An empty page, to be pushed or released. It waits only for spills and peeks, which end by themselves, and throws
-  // if all pages are open, which the plan rules out.
+  // In bytes of pages: what the pool and the disk can hold together, and what they do. Not while a worker runs.
+  uint64_t total() const;
+  uint64_t held() const { return held_pages_ * page_size(); }
+  uint64_t pool_bytes() const { return pool_pages_ * page_size(); }
+  // How much more `acquire` will give.
+  uint64_t room() const;
+  // These are for when no worker runs. The peak is that since the ceiling was set.
+  void set_ceiling(uint64_t bytes);
+  uint64_t peak() const { return peak_pages_ * page_size(); }
+
+  // An empty page, to be pushed or released. It waits only for spills and peeks, which end by themselves. It throws
+  // TempSpaceFull at the ceiling or the disk's limit, and another Error if all pages are open, which the plan rules
+  // out.
   Page* acquire(unsigned worker);
   void push(Bucket& bucket, Page* page);
   void release(Page* page);
@@ -103,10 +116,11 @@ class PageStore {
 
  private:
   friend class Buckets;
+  friend class PoolLoan;
   using Lock = std::unique_lock<std::mutex>;
 
-  void spill(unsigned worker, Bucket& bucket, Lock& lock);
-  void write(unsigned worker, std::span<Page* const> pages, KnownExtents& extents);
+  bool spill(unsigned worker, Bucket& bucket, Lock& lock);
+  size_t write(unsigned worker, std::span<Page* const> pages, KnownExtents& extents);
   void read_ahead(KnownExtents known) const;
   Extent read(Extent extent, Page* spare, const Visit& visit) const;
   void await_spill(const Bucket& bucket, Lock& lock);
@@ -115,7 +129,10 @@ class PageStore {
   void discard(Bucket& bucket);
 
   const Plan plan_;
+  const TempAccount& account_;
   Buffer pool_;
+  size_t pool_pages_;  // that are not lent
+  uint64_t ceiling_pages_ = UINT64_MAX;
   std::atomic<bool> may_use_huge_pages_;
   SpillSpace disk_;
 
@@ -123,9 +140,26 @@ class PageStore {
   std::condition_variable spill_or_peek_ended_;
   size_t spills_and_peeks_ = 0;
   size_t touched_pages_ = 0;
+  uint64_t held_pages_ = 0, peak_pages_ = 0;
   LinkedList<Page> free_pages_;
   LinkedList<Bucket> spill_queue_;  // the buckets that have pages in the pool and are free to spill them
   std::exception_ptr failure_;
+};
+
+// Memory from the end of the pool, for a filter or table that saves more pages than it takes. It is padded, and may be
+// less than was wanted, or none. Loans begin and end while no worker runs, and the latest ends first.
+class PoolLoan {
+ public:
+  PoolLoan(PageStore& store, uint64_t wanted);
+  PoolLoan(const PoolLoan&) = delete;
+  ~PoolLoan() { store_.pool_pages_ += pages_; }
+
+  std::span<char> memory() const { return memory_; }
+
+ private:
+  PageStore& store_;
+  size_t pages_ = 0;
+  std::span<char> memory_;
 };
 
 // A row of buckets whose pages the store may spill at any time.

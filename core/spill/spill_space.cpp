@@ -35,6 +35,14 @@ Extent SpillSpace::reuse(size_t pages) {
     lock.lock();
     free_.insert(free_.end(), list.begin(), list.end());
   }
+  if (extent.starts_chain) {
+    lock.unlock();
+    Extent next;
+    read_exactly(extent, link_offset, &next, sizeof next);
+    free_chain(next);
+    extent.starts_chain = false;
+    lock.lock();
+  }
   if (extent.pages > pages) {
     Extent& rest = free_.emplace_back(extent);
     rest.first += pages;
@@ -47,17 +55,20 @@ Extent SpillSpace::reuse(size_t pages) {
 Extent SpillSpace::append(size_t file, size_t pages) {
   SpillFile& target = files_[file];
   std::unique_lock lock(target.growing);
+  const uint64_t reserved = target.reserved_bytes, spare = reserved / page_size_ - target.pages;
+  if (pages > spare) pages = spare + monitor_.temp.take_up_to(pages - spare, page_size_);
+  if (pages == 0) return {};
   if (!target.file.is_open()) target.file = File::temporary(directory_);
   const Extent extent{target.pages, pages, file};
   target.pages += pages;
-  const uint64_t size = target.pages * page_size_, reserved = target.reserved_bytes;
+  const uint64_t size = target.pages * page_size_;
   if (size <= reserved) return extent;
-  const bool is_large = reserved >= 4 * reserve_step;
-  const uint64_t more = is_large ? std::max(reserve_step, size - reserved) : size - reserved;
-  target.reserved_bytes += more;
+  // Reserved blocks count as held. Near a small limit, no file may sit on those that another needs.
+  const bool is_worth_it = size >= 4 * reserve_step && monitor_.temp.limit() >= 32 * most_files * reserve_step;
+  const uint64_t end = is_worth_it ? size + monitor_.temp.take_up_to(1, reserve_step) * reserve_step : size;
+  target.reserved_bytes = end;
   lock.unlock();
-  monitor_.temp_bytes += more;
-  if (is_large) target.file.reserve(reserved, more);
+  if (end > size) target.file.reserve(reserved, end - reserved);
   return extent;
 }
 
@@ -77,7 +88,15 @@ void SpillSpace::free(Extent extent) {
   }
 }
 
+void SpillSpace::free_chain(Extent extent) {
+  if (extent.pages == 0) return;
+  extent.starts_chain = true;
+  const std::lock_guard lock(free_mutex_);
+  free_.push_back(extent);
+}
+
 void SpillSpace::write(Extent extent, std::span<iovec> pages) const {
+  for (const iovec& page : pages) monitor_.temp.written += page.iov_len;
   files_[extent.file].file.write_at(pages, extent.first * page_size_);
 }
 

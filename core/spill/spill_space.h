@@ -15,10 +15,11 @@ namespace hashcut {
 
 // Slots that follow each other in a file.
 struct Extent {
-  uint64_t first : 52 = 0;
+  uint64_t first : 51 = 0;
   uint64_t pages : 8 = 0;
   uint64_t file : 3 = 0;
   uint64_t holds_free_list : 1 = 0;
+  uint64_t starts_chain : 1 = 0;  // it is free, and names another that is
 };
 
 // Freed extents are used again. Most of their list lives in the extents themselves, so memory does not grow with the
@@ -26,12 +27,15 @@ struct Extent {
 class SpillSpace {
  public:
   static constexpr size_t most_pages = 128;  // in an extent
+  static constexpr size_t link_offset = 16;  // where an extent that has been written names the next of its chain
 
   SpillSpace(std::string directory, size_t page_size, Monitor& monitor);
 
-  // Room for at least one page, and at most `pages`.
+  // Room for at most `pages`; for none only if the limit has been reached.
   Extent allocate(unsigned worker, size_t pages);
   void free(Extent extent);
+  // Frees it and the rest of its chain, which is read only when the room is needed.
+  void free_chain(Extent extent);
 
   void write(Extent extent, std::span<iovec> pages) const;
   void read(Extent extent, size_t index, void* page) const;

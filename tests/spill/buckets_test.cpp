@@ -96,7 +96,7 @@ TEST_P(SharedBuckets, GiveBackWhatManyThreadsWrote) {
     }
     writer.close();
   });
-  EXPECT_GT(store.monitor.temp_bytes, 0);
+  EXPECT_GT(store.monitor.temp.peak(), 0);
   EXPECT_EQ(buckets.entries(), 20'000);
   EXPECT_EQ(buckets.bytes(), buckets.written);
 
@@ -159,7 +159,7 @@ TEST(PageStore, MakesNoFileWhileThePoolLastsAndTakesBackUnreadPages) {
     store.fill(buckets, 0, 9);
     BucketWriter(buckets, 0).put_pieces(0, {"never closed"});
   }
-  EXPECT_EQ(store.monitor.temp_bytes, 0);
+  EXPECT_EQ(store.monitor.temp.peak(), 0);
 }
 
 TEST(PageStore, RefusesAPageWhenAllAreOpen) {
@@ -206,9 +206,9 @@ TEST(PageStore, UsesFreedDiskAgain) {
     if (round == 1) idle.put_pieces(1, {"takes a page"});
     const Contents contents = store.fill(buckets, 0, round == 0 ? 6000 : 5990);
     EXPECT_TRUE(store.drain(buckets[0]) == contents);
-    if (round == 0) first_size = store.monitor.temp_bytes;
+    if (round == 0) first_size = store.monitor.temp.peak();
   }
-  EXPECT_EQ(store.monitor.temp_bytes, first_size);
+  EXPECT_EQ(store.monitor.temp.peak(), first_size);
 }
 
 // Notes which pages were asked for, and how they were written.

@@ -16,7 +16,7 @@ inline constexpr uint64_t mebibyte = 1024 * kibibyte;
 inline constexpr uint64_t gibibyte = 1024 * mebibyte;
 inline constexpr uint64_t least_memory = 16 * mebibyte;
 
-enum class Strategy { automatic, bitmap, hash };
+enum class Strategy { automatic, bitmap, hash, sort };
 
 struct Progress {
   std::string_view phase;  // "reading", "grouping", "sorting", ...; `done` restarts with each phase
@@ -38,6 +38,10 @@ struct Resources {
   // Called once, on the caller's thread, when the results are written but no file has been replaced yet. If it throws,
   // the job fails and none is. Notes may still be missing from the statistics.
   std::function<void(const Statistics&)> before_commit;
+
+  // Bytes of temporary files; default: nine tenths of what `temp_dir` has free. A job that would need more reads its
+  // files several times.
+  std::optional<uint64_t> temp_limit;
 };
 
 }  // namespace hashcut

@@ -17,7 +17,7 @@ struct Statistics {
   uint64_t peak_memory_bytes = 0;  // of the whole process, since it started
   uint64_t peak_temp_bytes = 0;
   unsigned threads = 0;
-  std::string strategy;  // "bitmap", "hash", "bitmap+hash", "bloom" or "stream"
+  std::string strategy;  // "bitmap", "hash", "bitmap+hash", "sort", "bloom" or "stream"
   uint64_t recuts = 0;   // buckets that were too big and were cut again
   uint64_t folds = 0;    // buckets whose repeats were merged during the scan
 
@@ -27,6 +27,12 @@ struct Statistics {
 
   // Things that the user should hear although the job succeeded, a line each.
   std::vector<std::string> notes;
+
+  uint64_t dropped = 0;             // records that a condition or a pattern ruled out
+  uint64_t passes = 0;              // the most times that any input was read
+  uint64_t temp_written_bytes = 0;  // space is used again, so this may be more than the peak
+  uint64_t buckets = 0;             // that an operand's keys were cut into, by hash or by range
+  uint64_t bitmap_bytes = 0;        // of the bitmap or bitset for one range; 0 if none was used
 };
 
 }  // namespace hashcut

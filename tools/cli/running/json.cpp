@@ -24,6 +24,11 @@ void for_each_member(auto& statistics, auto visit) {
   visit("folds", statistics.folds);
   visit("bits_per_key", statistics.bits_per_key);
   visit("fpr", statistics.predicted_fpr);
+  visit("dropped", statistics.dropped);
+  visit("passes", statistics.passes);
+  visit("temp_written_bytes", statistics.temp_written_bytes);
+  visit("buckets", statistics.buckets);
+  visit("bitmap_bytes", statistics.bitmap_bytes);
 }
 
 }  // namespace

@@ -24,9 +24,10 @@ Resources read_resources(const Arguments& arguments) {
   if (auto value = arguments.value(option::threads)) resources.threads = value->whole(1, most_threads);
   allow_threads(resources.threads);
   if (auto value = arguments.value(option::temp_dir)) resources.temp_dir = value->path();
+  if (auto value = arguments.value(option::temp_limit)) resources.temp_limit = value->size();
   if (auto value = arguments.value(option::strategy)) {
-    resources.strategy =
-        value->choice(option::strategy.choices(), {Strategy::automatic, Strategy::bitmap, Strategy::hash});
+    resources.strategy = value->choice(option::strategy.choices(),
+                                       {Strategy::automatic, Strategy::bitmap, Strategy::hash, Strategy::sort});
   }
   return resources;
 }

@@ -12,7 +12,10 @@ inline constexpr Option threads{"threads", 't', "N", "use up to N threads (defau
                                 Role::resource};
 inline constexpr Option temp_dir{"temp-dir", 'T', "DIR", "where to spill (default: $TMPDIR, else /var/tmp)",
                                  Role::resource};
-inline constexpr Option strategy{"strategy", 0, "auto|bitmap|hash", "how to group keys; the result is the same",
+inline constexpr Option temp_limit{
+    "temp-limit", 0, "SIZE", "ceiling on temporary space, kept by reading files again (default: 90% of what is free)",
+    Role::resource};
+inline constexpr Option strategy{"strategy", 0, "auto|bitmap|hash|sort", "how to group keys; the result is the same",
                                  Role::resource};
 inline constexpr Option progress{"progress", 0, "", "show progress even if standard error is no terminal",
                                  Role::session};
@@ -21,7 +24,8 @@ inline constexpr Option stats{"stats", 0, "", "say on standard error what the jo
 inline constexpr Option stats_json{"stats-json", 0, "FILE", "write the same to FILE as JSON", Role::local};
 
 inline Section resource_section() {
-  return {"Resources", {&memory, &threads, &temp_dir, &strategy, &progress, &no_progress, &stats, &stats_json}};
+  return {"Resources",
+          {&memory, &threads, &temp_dir, &temp_limit, &strategy, &progress, &no_progress, &stats, &stats_json}};
 }
 
 }  // namespace hashcut::cli::option
