@@ -81,6 +81,8 @@ class Inputs:
         # 70% of the records are distinct, and B has a quarter of A's keys.
         self.queries_a = gen("queries-a.txt", "queries", 3e7, 4e7, "flat")
         self.queries_b = gen("queries-b.txt", "queries", 3e7, 4e7, "flat", first_key=2.1e7, seed=2)
+        self.large_a = gen("large-a.txt", "queries", 1.5e8, 2e8, "flat")
+        self.large_b = gen("large-b.txt", "queries", 1.5e8, 2e8, "flat", first_key=1.05e8, seed=2)
         self.queries_tenth = gen("queries-tenth.txt", "queries", 3e6, 4e6, "flat")
         self.queries_zipf = gen("queries-zipf.txt", "queries", 5e7, 5e7, "zipf")
         self.queries = gen("queries.txt", "queries", 2e7, 2e7, "zipf")

@@ -21,6 +21,7 @@ class Run:
     seconds: float
     peak_bytes: int = 0
     failure: str = ""  # why it did not finish
+    written_bytes: int = 0  # to files
 
 
 def use_programs(hashcut: Path, *folders: Path) -> None:
@@ -39,11 +40,16 @@ def output_of(command: str, folder: Path | None = None) -> str:
 
 
 def measure(command: str, folder: Path, output: Path = Path(os.devnull), limit: float = 600) -> Run:
-    """The peak is that of the command's largest process. GNU time reports it: a child of Python would inherit ours."""
-    with tempfile.NamedTemporaryFile("r") as report, tempfile.TemporaryFile("w+") as errors, output.open("w") as out:
+    """The peak is that of the command's largest process. GNU time reports it: a child of Python would inherit ours.
+
+    A command may time itself, and write the seconds to the file that $OWN_SECONDS names.
+    """
+    with (tempfile.NamedTemporaryFile("r") as report, tempfile.NamedTemporaryFile("r") as own_seconds,
+          tempfile.TemporaryFile("w+") as errors, output.open("w") as out):
         start = time.perf_counter()
-        process = subprocess.Popen(["time", "-f", "%M", "-o", report.name, "bash", "-c", command], cwd=folder,
-                                   stdin=subprocess.DEVNULL, stdout=out, stderr=errors, start_new_session=True)
+        process = subprocess.Popen(["time", "-f", "%M %O", "-o", report.name, "bash", "-c", command], cwd=folder,
+                                   stdin=subprocess.DEVNULL, stdout=out, stderr=errors, start_new_session=True,
+                                   env={**os.environ, "OWN_SECONDS": own_seconds.name})
         timer = threading.Timer(limit, os.killpg, (process.pid, signal.SIGKILL))
         try:
             timer.start()
@@ -54,7 +60,8 @@ def measure(command: str, folder: Path, output: Path = Path(os.devnull), limit: 
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
         if status == 0:
-            return Run(seconds, int(report.read()) * 1024)
+            kibibytes, sectors = map(int, report.read().split())
+            return Run(float(own_seconds.read() or seconds), kibibytes * 1024, written_bytes=sectors * 512)
         if seconds >= limit:
             return Run(seconds, failure=f"stopped after {limit:.1f} s")
         errors.seek(0)

@@ -1,4 +1,4 @@
-"""Measures hashcut against DuckDB, Polars, sort and DCSO's bloom, checks the answers, and prints the ratios."""
+"""Measures hashcut against ClickHouse, DuckDB, Polars, sort and DCSO's bloom, checks the answers, and prints ratios."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import peers
 from answers import Match, read_answer
+from ballast import memory_left
 from chart import draw_chart
 from measure import BenchmarkError, Run, describe_machine, measure, output_of, run_main, use_programs
 from report import markdown
@@ -25,9 +26,9 @@ def parse_arguments() -> argparse.Namespace:
     add("names", nargs="*", metavar="NAME", help=f"workloads, or groups of them ({', '.join(GROUPS)}); default: all")
     add("--list", action="store_true", help="print the workloads' names and commands")
     add("--data", type=Path, default=ROOT / "build-benchmark/data", metavar="FOLDER",
-        help="where the inputs (19 GB) and results.json are kept")
+        help="where the inputs (28 GB) and results.json are kept")
     add("--peers", type=Path, default=ROOT / "build-benchmark/peers", metavar="FOLDER",
-        help="has bin/duckdb and a bin/python with Polars, or gets them from conda-forge")
+        help="has bin/duckdb, a bin/python with Polars and node_modules/chdb, or gets them")
     add("--hashcut", type=Path, default=ROOT / "build/hashcut", metavar="FILE")
     add("--side", choices=["both", "hashcut", "peers", "none"], default="both",
         help="what to run; the rest comes from results.json")
@@ -60,8 +61,10 @@ class Track:
         for file in self.workload.inputs:
             if file.name in command:
                 file.make(self.folder)
-                file.warm(self.folder)
-        return measure(command, self.folder, output, limit)
+                if self.workload.memory_left is None:
+                    file.warm(self.folder)
+        with memory_left(self.workload.memory_left):
+            return measure(command, self.folder, output, limit)
 
     def checked_run(self, entry: Entry, match: Match, probe: str | None) -> Run:
         with tempfile.NamedTemporaryFile(dir=self.folder, prefix="output-") as file:

@@ -5,9 +5,10 @@ from results import Result, Results
 from workloads import Workload
 
 HEADINGS = {
-    "main": ["Workload", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio", "Target"],
-    "shapes": ["Shape", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio", "Target"],
-    "scaling": ["Workload", "Baseline", "Its peak", "Changed", "Its peak", "Time over baseline", "At most"],
+    "main": ["Workload", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio"],
+    "shapes": ["Shape", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio"],
+    "scaling": ["Workload", "Baseline", "Its peak", "Changed", "Its peak", "Time over baseline"],
+    "disk": ["Workload", "Best peer", "Its peak", "It wrote", "hashcut", "Its peak", "It wrote", "Ratio"],
 }
 CHANGES = {"256M": "32M", "one thread": "two threads", "one job": "two at once", "a tenth of the input": "all of it"}
 
@@ -25,28 +26,29 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.{2 if seconds < 100 else 0}f} s"
 
 
-def run_cells(label: str, run: Run | None) -> list[str]:
+def run_cells(label: str, run: Run | None, with_writes: bool) -> list[str]:
     if not run or run.failure:
-        return ["did not finish" if run else "", ""]
-    return [f"{label} {duration(run.seconds)}".strip(), size(run.peak_bytes)]
+        cells = ["did not finish" if run else "", "", ""]
+    else:
+        cells = [f"{label} {duration(run.seconds)}".strip(), size(run.peak_bytes), size(run.written_bytes)]
+    return cells if with_writes else cells[:2]
 
 
 def row(workload: Workload, result: Result) -> list[str]:
     best = result.best_rival()
     rival = best[0] if best else ""
-    rival_cells = run_cells(*best) if best else ["did not finish" if result.rivals else "", ""]
+    rival_run = best[1] if best else Run(0, failure="none finished") if result.rivals else None
     ratio = result.ratio()
-    if workload.group == "scaling":
-        achieved, target = f"{1 / ratio:.2f}x" if ratio else "", f"{1 / workload.target:.2g}x"
-    else:
-        achieved, target = f"{ratio:.1f}x" if ratio else "", f"{workload.target:g}x"
     if result.fault(workload):
         achieved = "FAILED"
-    elif ratio and ratio < workload.target:
-        target += ", missed"
+    elif workload.group == "scaling":
+        achieved = f"{1 / ratio:.2f}x" if ratio else ""
+    else:
+        achieved = f"{ratio:.1f}x" if ratio else ""
     job, _, data = workload.title.partition(", ")
-    return [f"`{job}`, {data}", *rival_cells,
-            *run_cells(CHANGES.get(rival, ""), result.hashcut.run if result.hashcut else None), achieved, target]
+    with_writes = workload.group == "disk"
+    return [f"`{job}`, {data}", *run_cells(rival, rival_run, with_writes),
+            *run_cells(CHANGES.get(rival, ""), result.hashcut.run if result.hashcut else None, with_writes), achieved]
 
 
 def markdown(workloads: list[Workload], results: Results) -> str:

@@ -1,4 +1,4 @@
-"""What is measured: a hashcut command, its rivals, and the ratio that it aims for."""
+"""What is measured: a hashcut command and its rivals."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from peers import Commands, lines
 
 MEBIBYTES = 256
 BUDGET = f"-m {MEBIBYTES}M"
-GROUPS = ("main", "shapes", "scaling")
+GROUPS = ("main", "shapes", "scaling", "disk")
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,6 @@ class Workload:
     name: str
     title: str
     group: str
-    target: float  # the best rival's time over hashcut's
     inputs: tuple[Input, ...]
     command: str
     rivals: Commands  # in the scaling group, hashcut itself at another setting
@@ -25,44 +24,45 @@ class Workload:
     tolerance: int = 0  # lines
     # For commands that print nothing: one that prints the answer afterwards, for hashcut and for the rival.
     probes: tuple[str | None, str | None] = (None, None)
+    memory_left: int | None = None  # bytes for the programs and the page cache; another process holds the rest
 
 
-def race(group: str, name: str, title: str, target: float, job: str, files: tuple[Input, ...], rivals: Commands,
+def race(group: str, name: str, title: str, job: str, files: tuple[Input, ...], rivals: Commands,
          match: Match = Match.LINES, tolerance: int = 0) -> Workload:
     command = f"hashcut {job} {' '.join(file.name for file in files)} {BUDGET}"
-    return Workload(name, title, group, target, files, command, rivals, match, tolerance)
+    return Workload(name, title, group, files, command, rivals, match, tolerance)
 
 
 def main_group(data: Inputs) -> list[Workload]:
-    def top(name: str, title: str, target: float, options: str, file: Input, keys: peers.Keys) -> Workload:
-        return race("main", name, title, target, f"top {options}".strip(), (file,), peers.top(keys), Match.TOP)
+    def top(name: str, title: str, options: str, file: Input, keys: peers.Keys) -> Workload:
+        return race("main", name, title, f"top {options}".strip(), (file,), peers.top(keys), Match.TOP)
 
     ints_a, ints_b = lines(data.ints_a, "UINTEGER"), lines(data.ints_b, "UINTEGER")
     queries = (data.queries_a, data.queries_b)
     shared = peers.join(lines(data.queries_a), lines(data.queries_b), "semi")
     return [
-        top("top-log", "top --ip, access log, 10M lines", 8, "--ip", data.log, peers.log_clients(data.log)),
-        top("top-ips-zipf", "top --ip, 100M addresses, Zipf", 12, "--ip", data.ips_zipf, lines(data.ips_zipf)),
-        top("top-ips-flat", "top --ip, 100M addresses, 63% distinct", 20, "--ip", data.ips_flat, lines(data.ips_flat)),
-        race("main", "once-ints", "once --int, 100M 32-bit values", 9, "once --int", (data.ints_a,),
+        top("top-log", "top --ip, access log, 10M lines", "--ip", data.log, peers.log_clients(data.log)),
+        top("top-ips-zipf", "top --ip, 100M addresses, Zipf", "--ip", data.ips_zipf, lines(data.ips_zipf)),
+        top("top-ips-flat", "top --ip, 100M addresses, 63% distinct", "--ip", data.ips_flat, lines(data.ips_flat)),
+        race("main", "once-ints", "once --int, 100M 32-bit values", "once --int", (data.ints_a,),
              peers.at_most(ints_a, 1)),
-        race("main", "at-most-ints", "at-most 2 --int, 100M 32-bit values", 9, "at-most 2 --int", (data.ints_a,),
+        race("main", "at-most-ints", "at-most 2 --int, 100M 32-bit values", "at-most 2 --int", (data.ints_a,),
              peers.at_most(ints_a, 2)),
-        race("main", "intersect-ints", "intersect --int, 2 x 100M 32-bit values", 12, "intersect --int",
+        race("main", "intersect-ints", "intersect --int, 2 x 100M 32-bit values", "intersect --int",
              (data.ints_a, data.ints_b), peers.join(ints_a, ints_b, "semi")),
-        race("main", "intersect-queries", "intersect, 2 x 30M queries", 3, "intersect", queries, shared),
-        race("main", "intersect-approx", "intersect --approx, 2 x 30M queries", 6, "intersect --approx", queries,
+        race("main", "intersect-queries", "intersect, 2 x 30M queries", "intersect", queries, shared),
+        race("main", "intersect-approx", "intersect --approx, 2 x 30M queries", "intersect --approx", queries,
              shared, Match.COUNT, data.queries_a.records // 100),
-        race("main", "distinct-queries", "distinct, 30M queries", 3.5, "distinct", (data.queries_a,),
+        race("main", "distinct-queries", "distinct, 30M queries", "distinct", (data.queries_a,),
              peers.distinct(lines(data.queries_a))),
-        top("top-queries", "top, 50M queries, Zipf", 4, "", data.queries_zipf, lines(data.queries_zipf)),
-        race("main", "distinct-urls", "distinct, 10M URLs", 2, "distinct", (data.urls,),
+        top("top-queries", "top, 50M queries, Zipf", "", data.queries_zipf, lines(data.queries_zipf)),
+        race("main", "distinct-urls", "distinct, 10M URLs", "distinct", (data.urls,),
              peers.distinct(lines(data.urls))),
-        race("main", "once-ids", "once --int, 50M 64-bit values", 4, "once --int", (data.ids,),
+        race("main", "once-ids", "once --int, 50M 64-bit values", "once --int", (data.ids,),
              peers.at_most(lines(data.ids, "UBIGINT"), 1)),
-        top("top-gzip", "top --ip, the log as one .gz", 4.5, "--ip", data.log_gz, peers.log_clients(data.log_gz)),
-        top("top-csv", "top -c, quoted CSV, 10M rows", 3, "-c client", data.csv, peers.csv_clients(data.csv)),
-        top("top-json", "top -j, JSON Lines, 10M rows", 2, "-j request.remote_ip", data.json,
+        top("top-gzip", "top --ip, the log as one .gz", "--ip", data.log_gz, peers.log_clients(data.log_gz)),
+        top("top-csv", "top -c, quoted CSV, 10M rows", "-c client", data.csv, peers.csv_clients(data.csv)),
+        top("top-json", "top -j, JSON Lines, 10M rows", "-j request.remote_ip", data.json,
             peers.json_clients(data.json)),
         *bloom_workloads(*queries),
     ]
@@ -74,10 +74,10 @@ def bloom_workloads(a: Input, b: Input) -> list[Workload]:
     theirs = Input("a.bloom", f"bloom create -n {a.records} a.bloom <{a}", needs=(a,), writes_itself=True)
     sample = f"head -n 1000000 {a} |"
     return [
-        Workload("bloom-build", "bloom build, 30M queries", "main", 20, (a,), f"{build} built.filter",
+        Workload("bloom-build", "bloom build, 30M queries", "main", (a,), f"{build} built.filter",
                  {"DCSO": f"bloom create -n {a.records} built.bloom <{a}"}, Match.BYTES,
                  probes=(f"{sample} hashcut bloom query built.filter", f"{sample} bloom check built.bloom")),
-        Workload("bloom-query", "bloom query, 30M queries", "main", 20, (ours, theirs, b),
+        Workload("bloom-query", "bloom query, 30M queries", "main", (ours, theirs, b),
                  f"hashcut bloom query {ours} {b} {BUDGET}", {"DCSO": f"bloom check {theirs} <{b}"}, Match.COUNT,
                  b.records // 100),
     ]
@@ -85,14 +85,14 @@ def bloom_workloads(a: Input, b: Input) -> list[Workload]:
 
 def shapes_group(data: Inputs) -> list[Workload]:
     def shape(name: str, title: str, job: str, file: Input, rivals: Commands, match: Match = Match.LINES) -> Workload:
-        return race("shapes", name, title, 2, job, (file,), rivals, match)
+        return race("shapes", name, title, job, (file,), rivals, match)
 
     def pipe(name: str, title: str, job: str, file: Input, rivals: Commands, match: Match) -> Workload:
-        return Workload(name, title, "shapes", 2, (file,), f"cat {file} | hashcut {job} {BUDGET}",
+        return Workload(name, title, "shapes", (file,), f"cat {file} | hashcut {job} {BUDGET}",
                         peers.piped(file, rivals), match)
 
     def library(name: str, title: str, job: str, file: Input, rivals: Commands) -> Workload:
-        return Workload(name, title, "shapes", 2, (file,), f"hashcut_callback_job {job} {file} {MEBIBYTES}", rivals,
+        return Workload(name, title, "shapes", (file,), f"hashcut_callback_job {job} {file} {MEBIBYTES}", rivals,
                         Match.LINES)
 
     stdin, queries = lines(peers.STDIN), lines(data.queries)
@@ -111,9 +111,9 @@ def shapes_group(data: Inputs) -> list[Workload]:
         shape("count", "count, 20M queries, Zipf", "count", data.queries, peers.by_count(queries), Match.BYTES),
         shape("order-key", "distinct --order key, 30M queries", "distinct --order key", data.queries_a,
               peers.distinct(lines(data.queries_a), in_order=True), Match.BYTES),
-        race("shapes", "subtract", "subtract, 2 x 30M queries", 2, "subtract", (data.queries_a, data.queries_b),
+        race("shapes", "subtract", "subtract, 2 x 30M queries", "subtract", (data.queries_a, data.queries_b),
              peers.join(lines(data.queries_a), lines(data.queries_b), "anti")),
-        race("shapes", "filter", "filter --ip, access log, 10M lines", 2, "filter --ip --in",
+        race("shapes", "filter", "filter --ip, access log, 10M lines", "filter --ip --in",
              (data.blocklist, data.log), peers.listed_rows(data.log, data.blocklist)),
         shape("rows", "distinct --ip --rows, access log, 10M lines", "distinct --ip --rows", data.log,
               peers.first_rows(data.log)),
@@ -123,33 +123,42 @@ def shapes_group(data: Inputs) -> list[Workload]:
                 peers.distinct(lines(data.queries_a))),
         library("library-once", "once --int, C++ callback, 100M values", "once-int", data.ints_a,
                 peers.at_most(lines(data.ints_a, "UINTEGER"), 1)),
-        Workload("small", "top --ip, 1 MB log, default budget", "shapes", 2, (data.small_log,),
-                 f"hashcut top --ip {data.small_log}", peers.top(peers.log_clients(data.small_log)), Match.TOP),
+        Workload("small", "top --ip, 1 MB log, default budget", "shapes", (data.small_log,),
+                 f"hashcut top --ip {data.small_log}",
+                 peers.whole_processes(peers.top(peers.log_clients(data.small_log))), Match.TOP),
     ]
 
 
 def scaling_group(data: Inputs, main: dict[str, Workload]) -> list[Workload]:
-    def against_itself(base: Workload, label: str, target: float, command: str, rival: Commands,
+    def against_itself(base: Workload, label: str, command: str, rival: Commands,
                        smaller: tuple[Input, ...] = ()) -> Workload:
-        return Workload(f"{base.name}-{label}", base.title, "scaling", target, base.inputs + smaller, command, rival,
+        return Workload(f"{base.name}-{label}", base.title, "scaling", base.inputs + smaller, command, rival,
                         None if smaller else base.match)
 
     workloads = []
     for base in (main[name] for name in ("top-log", "top-ips-flat", "once-ints", "intersect-queries", "top-queries")):
         alone = f"{base.command} -t 1"
         workloads += [
-            against_itself(base, "32M", 1 / 2, base.command.replace(BUDGET, "-m 32M"), {"256M": base.command}),
-            against_itself(base, "threads", 1.7, f"{base.command} -t 2", {"one thread": alone}),
+            against_itself(base, "32M", base.command.replace(BUDGET, "-m 32M"), {"256M": base.command}),
+            against_itself(base, "threads", f"{base.command} -t 2", {"one thread": alone}),
             # Two processes share nothing, so this shows what two cores of the machine can give.
-            against_itself(base, "pair", 1.7 / 2, f"{alone} >/dev/null & {alone} && wait $!", {"one job": alone}),
+            against_itself(base, "pair", f"{alone} >/dev/null & {alone} && wait $!", {"one job": alone}),
         ]
     for base, tenth in ((main["once-ints"], data.ints_tenth), (main["distinct-queries"], data.queries_tenth)):
         rival = {"a tenth of the input": base.command.replace(base.inputs[0].name, tenth.name)}
-        workloads.append(against_itself(base, "tenfold", 1 / 13, base.command, rival, (tenth,)))
+        workloads.append(against_itself(base, "tenfold", base.command, rival, (tenth,)))
     return workloads
+
+
+def disk_group(data: Inputs) -> list[Workload]:
+    a, b = data.large_a, data.large_b
+    return [Workload("intersect-on-disk", "intersect, 2 x 150M queries", "disk", (a, b),
+                     f"hashcut intersect {a} {b} {BUDGET}", peers.intersection_in_a_gigabyte(lines(a), lines(b)),
+                     Match.LINES, memory_left=3 * 2**30)]
 
 
 def all_workloads(scale: float) -> list[Workload]:
     data = Inputs(scale)
     main = main_group(data)
-    return main + shapes_group(data) + scaling_group(data, {workload.name: workload for workload in main})
+    scaling = scaling_group(data, {workload.name: workload for workload in main})
+    return main + shapes_group(data) + scaling + disk_group(data)
