@@ -10,37 +10,13 @@
 #include "core/probe/pending_lookups.h"
 #include "jobs/key_job.h"
 #include "jobs/stored_filter.h"
+#include "jobs/keys_for_filter.h"
 
 namespace hashcut {
 namespace {
 
 // Below it, a blocked filter is much larger than a classic one.
 constexpr double least_blocked_fpr = 0.0001;
-
-// Keys are read before the filter is locked, so that a slow pipe keeps no other writer waiting.
-class KeysForFilter {
- public:
-  KeysForFilter(const BloomOptions& options, const KeyOptions& keys) : engine(options.resources) {
-    refuse_weight(options.records);
-    engine.add_operands({&options.input, 1}, options.records, keys);
-    engine.operand(0).use_stored_spelling();
-    engine.needs().resident = true;
-    engine.needs().fixed += OutputFile::memory_needed(options.filter);
-    engine.start({}, Engine::Results::keys);
-  }
-
-  FilterHashes& read(FilterLayout layout) {
-    hashes_.emplace(engine.runtime(), engine.operand(0).format().keys.type, layout == FilterLayout::counting);
-    engine.scan(0, *hashes_);
-    hashes_->close();
-    return *hashes_;
-  }
-
-  Engine engine;
-
- private:
-  std::optional<FilterHashes> hashes_;
-};
 
 // Writes what `change` makes of each window, and returns the fill.
 FilterFill write_filter(const Runtime& runtime, const FilterShape& shape, FilterWriter& writer,
@@ -132,17 +108,17 @@ Statistics bloom_build(const BloomBuildOptions& options) {
   KeysForFilter input(options, header.keys);
   check_destination(options.filter, input.engine.operand(0).files());
   check_filter_fits(input.engine.plan(), header.shape);
-  FilterHashes& hashes = input.read(layout);
-  header.capacity = options.capacity.value_or(hashes.capacity());
+  input.read(layout);
+  header.capacity = options.capacity.value_or(input.capacity());
   header.shape = FilterShape::for_rate(layout, header.capacity, options.fpr);
 
   FilterWriter writer(options.filter, header);
   const FilterFill fill = write_filter(input.engine.runtime(), header.shape, writer,
-                                       [&](FilterWindow& window) { hashes.insert_into(window); });
+                                       [&](FilterWindow& window) { input.insert_into(window); });
   if (options.capacity && !options.overfill) check_not_overfull(header, fill, options.filter);
   writer.flush();
   const FilterLock lock(options.filter, FilterLock::Purpose::replace, options.resources.cancel);
-  Statistics statistics = summarize(input.engine, header, hashes.distinct());
+  Statistics statistics = summarize(input.engine, header, input.distinct());
   input.engine.commit(statistics, [&] { writer.commit(); });
   return statistics;
 }
@@ -151,10 +127,10 @@ Statistics bloom_add(const BloomAddOptions& options) {
   const FilterHeader header = header_to_change(options);
   KeysForFilter input(options, remembered_keys(header, options));
   check_filter_fits(input.engine.plan(), header.shape);
-  FilterHashes& hashes = input.read(header.shape.layout);
+  input.read(header.shape.layout);
   FilterChange change(options, header);
-  change.write(input.engine.runtime(), options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });
-  return change.commit(input.engine, summarize(input.engine, header, hashes.distinct()));
+  change.write(input.engine.runtime(), options.overfill, [&](FilterWindow& window) { input.insert_into(window); });
+  return change.commit(input.engine, summarize(input.engine, header, input.distinct()));
 }
 
 Statistics bloom_remove(const BloomOptions& options) {
@@ -165,11 +141,11 @@ Statistics bloom_remove(const BloomOptions& options) {
   }
   KeysForFilter input(options, remembered_keys(header, options));
   check_filter_fits(input.engine.plan(), header.shape);
-  FilterHashes& hashes = input.read(header.shape.layout);
+  input.read(header.shape.layout);
   uint64_t absent = 0;
   FilterChange change(options, header);
-  change.write(input.engine.runtime(), true, [&](FilterWindow& window) { absent = hashes.remove_from(window); });
-  Statistics statistics = summarize(input.engine, header, hashes.distinct());
+  change.write(input.engine.runtime(), true, [&](FilterWindow& window) { absent = input.remove_from(window); });
+  Statistics statistics = summarize(input.engine, header, input.distinct());
   if (absent > 0)
     statistics.notes.push_back(fmt::format("{} of the records had a key that was not in the filter", absent));
   return change.commit(input.engine, std::move(statistics));

@@ -65,7 +65,39 @@ void Engine::start(const Output& output, Results results) {
 }
 
 void Engine::scan(size_t operand, ScanConsumer& consumer, Extras extras) {
-  operands_[operand].scan(plan_, monitor_, extras, consumer);
+  uint64_t all_bytes = 1;
+  for (const Scanner& each : operands_) all_bytes += each.files().stored_bytes();
+  const uint64_t bytes = operands_[operand].files().stored_bytes();
+  scan(operand, consumer, extras, static_cast<double>(bytes) / static_cast<double>(all_bytes));
+}
+
+void Engine::scan_aside(size_t operand, ScanConsumer& consumer) { scan(operand, consumer, {}, 0); }
+
+void Engine::scan(size_t operand, ScanConsumer& consumer, Extras extras, double weight) {
+  const auto read = [&](ScanConsumer& first) { operands_[operand].scan(plan_, monitor_, extras, first); };
+  shares_ != nullptr ? shares_->scan(read, consumer, weight) : read(consumer);
+}
+
+void Engine::for_each_share(const std::function<void(Shares&)>& work, const std::string& other_way) {
+  const bool may_repeat =
+      std::ranges::all_of(operands_, [](const Scanner& each) { return each.files().all_regular(); });
+  const auto shares = std::make_unique<Shares>(runtime(), may_repeat);
+  shares_ = shares.get();
+  try {
+    // Once there are several shares, the results keep pages open beside those of each scan.
+    shares->run([&] { work(*shares); }, [&] { halve_buckets(); });
+  } catch (const Shares::ResultsDoNotFit&) {
+    // A row that is sorted has at most a key, its record, and a few bytes more.
+    const Scanner& first = operands_[0];
+    const uint64_t enough = first.bytes() * 5 / 2 + 32 * first.tally().records + needs_.memory / 2;
+    throw monitor_.temp.full("putting the results in order takes", std::max(enough, 2 * monitor_.temp.limit()),
+                             other_way);
+  } catch (const TempSpaceFull&) {
+    if (may_repeat) throw;
+    throw monitor_.temp.full("a pipe cannot be read twice, and reading it once takes", {},
+                             "files in place of the pipe");
+  }
+  shares_ = nullptr;
 }
 
 void Engine::prepare_to_read_twice(size_t operand) { operands_[operand].prepare_to_read_twice(plan_); }
@@ -102,6 +134,13 @@ Statistics Engine::finish(const char* strategy) {
   Statistics statistics = summarize(strategy);
   commit(statistics);
   return statistics;
+}
+
+Plan with_half_the_buckets(Plan plan) {
+  const size_t open_before = plan.open_buckets();
+  plan.fan_out = std::max<size_t>(8, plan.fan_out / 2);
+  plan.small_pool_pages -= (open_before - plan.open_buckets()) * (plan.stage == 0 ? plan.threads : 1);
+  return plan;
 }
 
 void refuse_slice(const RecordOptions& records) {

@@ -8,10 +8,13 @@
 #include <set>
 
 #include "core/emit/emitter.h"
+#include "core/group/shares.h"
 #include "core/scan/scanner.h"
 #include "core/spill/runtime.h"
 
 namespace hashcut {
+
+Plan with_half_the_buckets(Plan plan);
 
 // Add the operands and say what else is needed, then start it, scan, and finish it.
 class Engine {
@@ -29,10 +32,21 @@ class Engine {
 
   Runtime runtime() { return {plan_, monitor_, *pages_}; }
   const Plan& plan() const { return plan_; }
+  // Frees the pages that the other half would keep open. No bucket may exist.
+  void halve_buckets() { plan_ = with_half_the_buckets(plan_); }
+  // Gives the pool's memory and the spill files back. No bucket may exist.
+  void empty_pool() { pages_.emplace(plan_, resources_.temp_dir, monitor_); }
   Emitter& emitter() { return *emitter_; }
   void scan(size_t operand, ScanConsumer& consumer, Extras extras = {});
+  // For a consumer that takes no pages.
+  void scan_aside(size_t operand, ScanConsumer& consumer);
   // Needs::copies_pipes must be set.
   void prepare_to_read_twice(size_t operand);
+
+  // Keeps `work` within the limit on temporary space: calls it for one share of the keys at a time, and `scan` gives
+  // only those meanwhile. It must make its groupings anew each time, and give their rows to Shares::results_to. The
+  // error for results that are too large names `other_way`, if there is one.
+  void for_each_share(const std::function<void(Shares&)>& work, const std::string& other_way = {});
 
   // Writes the last results, and says what the job did.
   Statistics summarize(const char* strategy);
@@ -43,6 +57,8 @@ class Engine {
   Statistics finish(const char* strategy);
 
  private:
+  void scan(size_t operand, ScanConsumer& consumer, Extras extras, double weight);
+
   const Resources resources_;
   Monitor monitor_;
   Needs needs_;
@@ -51,6 +67,7 @@ class Engine {
   Plan plan_;
   std::optional<PageStore> pages_;
   std::optional<Emitter> emitter_;
+  Shares* shares_ = nullptr;  // during for_each_share
 };
 
 // Usage errors for options that only some jobs take.

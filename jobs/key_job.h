@@ -26,10 +26,12 @@ class KeyJob {
 
   // All of an exact job.
   Statistics run();
+  // The same up to its last result. Returns its strategy.
+  const char* answer();
 
-  // Its steps, for jobs that put something in between.
+  // Its steps, for jobs that put something in between. These take all the keys at once.
   Engine& engine() { return engine_; }
-  Grouping& grouping() { return *grouping_; }
+  Grouping& grouping();
   const Query& query() const { return query_; }
   // `consumer` passes on to the grouping what it wants grouped.
   void group(size_t operand, ScanConsumer& consumer);
@@ -38,10 +40,21 @@ class KeyJob {
   void print();
 
  private:
+  // Scans every operand into `grouping()`.
+  using Gather = std::function<void(const Shares& shares)>;
+
+  const char* answer_by_shares(const Gather& gather);
+  const char* answer_by_leaders();
+  bool is_top() const;
+  std::unique_ptr<RowSink> arrangement(bool lacks_room);
+  bool comes_in_order() const;
+
   Engine engine_;
   size_t operands_;
   Query query_;
   Presentation presentation_;
+  bool chooses_method_;  // else it is the plain one that the strategy names
+  bool is_split_;
   bool counts_keyless_ = false;
   Grouping::Method method_ = Grouping::Method::hash;
   std::optional<Grouping> grouping_;

@@ -70,9 +70,7 @@ Statistics split_counts(const SplitOptions& options) {
     write_plain_line(result.text, result.count, emitter.style(),
                      [&](std::string_view piece) { files.append(part, piece); });
   });
-  job.group(0, job.grouping());
-  job.print();
-  return finish(job.engine(), files, job.grouping().strategy());
+  return finish(job.engine(), files, job.answer());
 }
 
 }  // namespace

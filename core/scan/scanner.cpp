@@ -27,6 +27,8 @@ void Scanner::add_needs(Needs& needs) const {
   needs.parts = std::max(needs.parts, format_.parts.size());
 }
 
+bool Scanner::can_return_to_positions() const { return files_.all_regular() && !leaves_gaps_between(files_); }
+
 unsigned Scanner::position_width() const {
   if (leaves_gaps_between(files_)) return 8;
   // Cutting JSON into records gives each two more bytes.

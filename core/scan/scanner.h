@@ -31,6 +31,8 @@ class Scanner {
   void scan(const Plan& plan, Monitor& monitor, Extras extras, ScanConsumer& consumer);
   void scan_in_order(const Plan& plan, Monitor& monitor, Extras extras, OrderedConsumer& consumer);
 
+  // Whether a second scan, for keys alone, finds them at the positions that the first gave.
+  bool can_return_to_positions() const;
   // The bytes that any position fits in.
   unsigned position_width() const;
 

@@ -264,13 +264,10 @@ void PageStore::discard(Bucket& bucket) {
   requeue(bucket);
 }
 
-PoolLoan::PoolLoan(PageStore& store, uint64_t wanted) : store_(store) {
+PoolLoan::PoolLoan(PageStore& store, uint64_t wanted, size_t kept_pages) : store_(store) {
   const Plan& plan = store.plan_;
-  // Open pages hold little, so some full ones must fit beside them. Under a small limit, pages are all the room there
-  // is.
-  const size_t kept = std::max({store.touched_pages_, plan.open_pages() * 5 / 4, plan.pool_pages / 4});
-  const size_t spare = store.pool_pages_ - std::min(store.pool_pages_, kept);
-  pages_ = std::min<uint64_t>({spare, wanted / plan.page_size + 1, store.total() / plan.page_size / 3});
+  const size_t spare = store.pool_pages_ - std::min(store.pool_pages_, std::max(store.touched_pages_, kept_pages));
+  pages_ = std::min<uint64_t>(spare, wanted / plan.page_size + 1);
   store.pool_pages_ -= pages_;
   if (pages_ == 0) return;
   memory_ = {store.pool_.data() + store.pool_pages_ * plan.page_stride(), pages_ * plan.page_stride() - key_padding};

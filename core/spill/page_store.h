@@ -150,7 +150,8 @@ class PageStore {
 // less than was wanted, or none. Loans begin and end while no worker runs, and the latest ends first.
 class PoolLoan {
  public:
-  PoolLoan(PageStore& store, uint64_t wanted);
+  // It leaves at least `kept_pages`.
+  PoolLoan(PageStore& store, uint64_t wanted, size_t kept_pages);
   PoolLoan(const PoolLoan&) = delete;
   ~PoolLoan() { store_.pool_pages_ += pages_; }
 

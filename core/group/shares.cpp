@@ -1,0 +1,201 @@
+#include "core/group/shares.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/sets/key_hash.h"
+
+namespace hashcut {
+namespace {
+
+constexpr uint64_t first_number_place = uint64_t{1} << 63;
+// A share is planned to fill this much of the room, as one that overflows costs a whole pass.
+constexpr double planned_fill = 0.85;
+constexpr unsigned most_overflows_in_a_row = 12;
+
+uint64_t mix(uint64_t place) {
+  place = (place ^ place >> 32) * 0x9e3779b97f4a7c15;
+  return (place ^ place >> 29) * 0xd6e8feb86659fd93;
+}
+
+double ratio(uint64_t part, uint64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1));
+}
+
+}  // namespace
+
+// Lets the share's keys through, until they overflow.
+class Shares::Gate : public Sifter {
+ public:
+  Gate(Shares& shares, ScanConsumer& next) : Sifter(next), shares_(shares) {}
+
+  void take(unsigned worker, const KeyBatch& batch) override {
+    watch([&] { Sifter::take(worker, batch); });
+  }
+  bool wants_pause() const override { return !has_overflowed_ && Sifter::wants_pause(); }
+  void pause() override {
+    watch([&] { Sifter::pause(); });
+  }
+
+  bool has_overflowed() const { return has_overflowed_; }
+  double share_gathered() const { return ratio(rows_gathered_, rows_); }
+
+ private:
+  template <typename Step>
+  void watch(Step step) {
+    try {
+      step();
+    } catch (const TempSpaceFull&) {
+      if (!has_overflowed_.exchange(true)) rows_gathered_ = rows_.load();
+    }
+  }
+
+  template <typename Key>
+  void find_places(Rows<Key> rows, size_t count, uint64_t* places) const {
+    rows.size = count;
+    if constexpr (std::is_same_v<Key, Number>) {
+      const auto by_value = [](Number number) { return first_number_place | number; };
+      if (shares_.runtime_.plan.range_bits != 0)
+        return static_cast<void>(std::transform(rows.keys, rows.keys + count, places, by_value));
+    }
+    hash_keys(rows, shares_.seed_, places);
+    for (size_t i = 0; i < count; ++i) places[i] /= 2;
+  }
+
+  bool sift(unsigned /*worker*/, const AnyRows& rows, uint8_t* passes) override {
+    const size_t size = columns_of(rows).size;
+    const bool is_everything = shares_.is_everything(), has_overflowed = has_overflowed_;
+    uint64_t places[batch_capacity];
+    std::visit([&](const auto& lane) { find_places(lane, is_everything ? 1 : size, places); }, rows);
+    shares_.sample_.add(places[0]);
+    size_t inside = size;
+    if (!is_everything) {
+      const uint64_t first = shares_.first_, width = shares_.last_ - first;
+      for (size_t i = 0; i < size; ++i) passes[i] = places[i] - first <= width;
+      inside = static_cast<size_t>(std::count(passes, passes + size, 1));
+    }
+    rows_.fetch_add(inside, std::memory_order_relaxed);
+    if (has_overflowed) std::fill_n(passes, size, 0);
+    return has_overflowed || !is_everything;
+  }
+
+  Shares& shares_;
+  std::atomic<bool> has_overflowed_ = false;
+  alignas(128) std::atomic<uint64_t> rows_ = 0;
+  uint64_t rows_gathered_ = 0;
+};
+
+// A race may lose a place, which does no harm to a sample.
+void Shares::Sample::add(uint64_t place) {
+  const uint64_t hash = mix(place);
+  std::atomic<uint64_t>& slot = slots_[(hash >> 32) % slots_.size()];
+  const uint64_t held = slot.load(std::memory_order_relaxed);
+  if (held == 0 || hash < mix(held)) slot.store(place, std::memory_order_relaxed);
+}
+
+std::vector<uint64_t> Shares::Sample::sorted() const {
+  std::vector<uint64_t> places(slots_.begin(), slots_.end());
+  std::erase(places, 0);
+  std::ranges::sort(places);
+  return places;
+}
+
+Shares::Shares(const Runtime& runtime, bool may_repeat)
+    : runtime_(runtime), may_repeat_(may_repeat), seed_(random_seed()) {}
+
+void Shares::run(const std::function<void()>& work, const std::function<void()>& on_first_overflow) {
+  PageStore& pages = runtime_.pages;
+  const auto room = [&] { return ceiling() - std::min(ceiling(), pages.held()); };
+  try {
+    for (unsigned overflows = 0;;) {
+      const uint64_t held_before = pages.held();
+      if (!attempt(work)) {
+        if (is_everything()) on_first_overflow();
+        if (++overflows > most_overflows_in_a_row) throw ResultsDoNotFit{};
+        resize(first_, planned_fill * std::min(gathered_, overflows == 1 ? 0.9 : 0.6));
+        continue;
+      }
+      if (last_ == UINT64_MAX) break;
+      if (room() < ceiling() / 16) throw ResultsDoNotFit{};
+      overflows = 0;
+      resize(last_ + 1, std::min(4.0, planned_fill * ratio(room(), peak_ - held_before)));
+    }
+    sink_->finish();
+  } catch (const TempSpaceFull&) {
+    if (!is_giving_) throw;
+    throw ResultsDoNotFit{};
+  }
+}
+
+bool Shares::attempt(const std::function<void()>& work) {
+  is_giving_ = false;
+  weight_read_ = 0;
+  gathered_ = 0;
+  if (may_repeat_) runtime_.pages.set_ceiling(ceiling());
+  try {
+    work();
+    return true;
+  } catch (const TempSpaceFull&) {
+    if (is_giving_ || is_scanning_ || !may_repeat_) throw;
+    if (gathered_ == 0) gathered_ = weight_read_ > 0 ? weight_read_ : 0.5;
+    return false;
+  }
+}
+
+// What is above it is for the open pages of the later stages.
+uint64_t Shares::ceiling() const {
+  const Plan& plan = runtime_.plan;
+  const uint64_t total = runtime_.pages.total();
+  const uint64_t open = plan.threads * (plan.fan_out + 2 * plan.recut_fan_out + 8) * plan.page_size;
+  return total - std::min(total / 2, open + total / 16);
+}
+
+// The next share starts at `first`, and has `factor` times the sampled places of the one in hand.
+void Shares::resize(uint64_t first, double factor) {
+  const std::vector<uint64_t> places = sample_.sorted();
+  const auto count = std::ranges::upper_bound(places, last_) - std::ranges::lower_bound(places, first_);
+  const auto begin = std::ranges::lower_bound(places, first);
+  const auto wanted = std::max<ptrdiff_t>(1, static_cast<ptrdiff_t>(factor * static_cast<double>(count)));
+  if (first == first_ && count <= 1) {
+    // The sample knows no more than that.
+    last_ = first + (std::min(last_, first_number_place + number_space) - first) / 4;
+  } else {
+    last_ = wanted < places.end() - begin ? begin[wanted] - 1 : UINT64_MAX;
+  }
+  first_ = first;
+  fraction_ = std::min(1.0, ratio(static_cast<uint64_t>(wanted), places.size()));
+}
+
+void Shares::scan(const std::function<void(ScanConsumer&)>& scan, ScanConsumer& consumer, double weight) {
+  if (!may_repeat_) return scan(consumer);
+  Gate gate(*this, consumer);
+  // The scan itself takes room only to copy a zip file, and a smaller share would not help it.
+  is_scanning_ = true;
+  scan(gate);
+  is_scanning_ = false;
+  if (gate.has_overflowed()) {
+    gathered_ = weight_read_ + weight * gate.share_gathered();
+    throw runtime_.monitor.temp.full();
+  }
+  weight_read_ = std::min(1.0, weight_read_ + weight);
+}
+
+RowSink& Shares::results_to(RowSink& sink) {
+  sink_ = &sink;
+  is_giving_ = true;
+  peak_ = runtime_.pages.peak();
+  runtime_.pages.set_ceiling(UINT64_MAX);
+  return *this;
+}
+
+// A sorter that has chosen its ranges keeps a page open for each, and the next share needs those pages.
+void Shares::sample_is_in(double share) {
+  if (is_everything()) sink_->sample_is_in(share);
+}
+
+void Shares::begin_ascending_numbers() {
+  if (last_ >= first_number_place && !std::exchange(has_begun_numbers_, true)) sink_->begin_ascending_numbers();
+}
+
+}  // namespace hashcut
