@@ -156,16 +156,22 @@ class PipelineRun {
   };
 
   std::optional<Task> claim(size_t thread) {
-    const auto worker = failed_ticket_ == UINT64_MAX ? idle_.take(thread) : std::nullopt;
-    if (!worker) return std::nullopt;
     turns_.back().take();
+    const auto worker = failed_ticket_ == UINT64_MAX ? idle_.take(thread) : std::nullopt;
+    done_.give();
+    if (!worker) return std::nullopt;
     const Task task{tickets_++, *worker};
     bool has_task = false;
     attempt(task, [&](unsigned) { has_task = pipeline_.claim(*worker); });
     turns_.back().give();
     if (has_task) return task;
-    idle_.give_back(*worker);
+    end(task);
     return std::nullopt;
+  }
+
+  void end(Task task) {
+    idle_.give_back(task.worker);
+    done_.give();
   }
 
   void perform(size_t step, Task task) {
@@ -173,7 +179,7 @@ class PipelineRun {
     if (in_order) turns_[step].take();
     attempt(task, pipeline_.steps[step].run);
     if (in_order) turns_[step].give();
-    if (step + 1 == pipeline_.steps.size()) idle_.give_back(task.worker);
+    if (step + 1 == pipeline_.steps.size()) end(task);
   }
 
   template <typename Step>
