@@ -4,17 +4,24 @@
 
 namespace hashcut {
 
+Question::Description describe(const DistinctOptions& options) {
+  return {{&options.input, 1}, {}, present(options, true)};
+}
+
+Question::Description describe(const DistinctOptions& options, uint64_t least, uint64_t most) {
+  refuse_slice(options.records);
+  if (least == 0 || most == 0) throw usage_error("at-most and at-least need a number from 1 up");
+  return {{&options.input, 1}, {{.count = true}, {.least_count = least, .most_count = most}}, present(options, false)};
+}
+
 Statistics distinct(const DistinctOptions& options, const Output& output) {
-  return KeyJob(options, {{&options.input, 1}, {}, present(options, true)}, output).run();
+  return KeyJob(options, describe(options), output).run();
 }
 
 Statistics once(const DistinctOptions& options, const Output& output) { return at_most(1, options, output); }
 
 Statistics at_most(uint64_t times, const DistinctOptions& options, const Output& output) {
-  refuse_slice(options.records);
-  if (times == 0) throw usage_error("at-most needs a number from 1 up");
-  const Query query{.state = {.count = true}, .keep = {.least_count = 1, .most_count = times}};
-  return KeyJob(options, {{&options.input, 1}, query, present(options, false)}, output).run();
+  return KeyJob(options, describe(options, 1, times), output).run();
 }
 
 }  // namespace hashcut

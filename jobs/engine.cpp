@@ -24,12 +24,15 @@ Engine::Engine(const Resources& resources) : resources_(resources), monitor_(res
 void Engine::add_operands(std::span<const Operand> operands, const RecordOptions& records, const KeyOptions& keys) {
   std::vector<RecordFormat> formats;
   for (const Operand& operand : operands) formats.emplace_back(operand, records, keys);
+  if (std::ranges::any_of(formats,
+                          [&](const RecordFormat& each) { return each.shape.kinds != formats[0].shape.kinds; })) {
+    throw usage_error("under --int or --ip, select one part in every operand, or several in every operand");
+  }
   for (size_t i = 0; i < operands.size(); ++i) add_operand(std::move(formats[i]), operands[i].paths);
 }
 
 void Engine::add_operand(RecordFormat format, const std::vector<std::string>& paths) {
-  const unsigned lanes = format.keys.type == KeyType::text ? 1 : format.keys_may_be_ranges() ? 3 : 2;
-  needs_.hashed_lanes = std::max(needs_.hashed_lanes, lanes);
+  needs_.hashed_lanes = std::max(needs_.hashed_lanes, format.lanes());
   operands_.emplace_back(std::move(format), paths, needs_.memory / 8, TempSpace{resources_.temp_dir, &monitor_.temp})
       .add_needs(needs_);
   needs_.operands = operands_.size();
@@ -56,11 +59,7 @@ void Engine::start(const Output& output, Results results) {
     plan_ = make_plan(needs_);
   }
   pages_.emplace(plan_, resources_.temp_dir, monitor_);
-  ResultStyle style{.counts = results == Results::counts};
-  if (!operands_.empty()) {
-    const RecordFormat& format = operands_[0].format();
-    style = {format.keys, style.counts, format.key_origin(), format.terminator, format.key_parts > 1};
-  }
+  const ResultStyle style = operands_.empty() ? ResultStyle{} : style_for(operands_[0].format(), results);
   emitter_.emplace(output, style, plan_, monitor_);
 }
 
@@ -143,18 +142,33 @@ Plan with_half_the_buckets(Plan plan) {
   return plan;
 }
 
+ResultStyle style_for(const RecordFormat& format, Engine::Results results) {
+  const bool is_passed_on = format.records.step == Step::read || format.records.step == Step::group;
+  const bool is_tuple = format.shape.is_tuple();
+  return {.keys = is_tuple ? KeyOptions{} : format.shape.keys,
+          .counts = results == Engine::Results::counts,
+          .origin = is_passed_on ? KeyOrigin::cells : format.key_origin,
+          .terminator = format.terminator,
+          .joined = format.key_parts > 1 && !is_tuple,
+          .shape = &format.shape,
+          .prints_tuples = is_tuple && !is_passed_on,
+          .measure = format.shown_measure};
+}
+
 void refuse_slice(const RecordOptions& records) {
   if (!records.slice) return;
   throw usage_error("--slice is for count, distinct, filter, split and bloom build, whose shares can be put together");
 }
 
 void refuse_weight(const RecordOptions& records) {
-  if (records.weight) throw usage_error("--weight is for top, count and split --counts");
+  if (records.weight || records.by || records.distinct || records.every || records.per) {
+    throw usage_error("--weight, --by, --distinct, --every and --per are for top and count");
+  }
 }
 
 void check_takes_records(const Output& output) {
-  if (output.format == Output::Format::json && (output.descriptor >= 0 || !output.path.empty())) {
-    throw usage_error("whole records are printed as they are; leave out --format json");
+  if (output.format != Output::Format::plain && (output.descriptor >= 0 || !output.path.empty())) {
+    throw usage_error("whole records are printed as they are; leave out --format");
   }
 }
 

@@ -70,6 +70,8 @@ class Engine {
   Shares* shares_ = nullptr;  // during for_each_share
 };
 
+ResultStyle style_for(const RecordFormat& format, Engine::Results results);
+
 // Usage errors for options that only some jobs take.
 void refuse_slice(const RecordOptions& records);
 void refuse_weight(const RecordOptions& records);

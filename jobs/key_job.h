@@ -6,33 +6,27 @@
 #include "core/arrange/arrangement.h"
 #include "core/group/grouping.h"
 #include "jobs/engine.h"
+#include "jobs/question.h"
 
 namespace hashcut {
 
 class KeyJob {
  public:
-  struct Description {
-    std::span<const Operand> operands;
-    Query query;  // what the presentation and the key type need is filled in
-    Presentation presentation;
-    bool prints_counts = false;
-    bool uses_filters = false;
-    unsigned parts = 0;  // of `split`, whose results have an order although they have no Output
-    uint64_t other_memory = 0;
-    unsigned hashed_lanes = 1;  // as in Needs
-  };
+  using Description = Question::Description;
 
-  KeyJob(const JobOptions& options, Description description, const Output& output);
+  KeyJob(const JobOptions& options, const Description& description, const Output& output);
 
   // All of an exact job.
   Statistics run();
   // The same up to its last result. Returns its strategy.
   const char* answer();
+  // The same, but the rows of the grouping go to `sink` as they are.
+  const char* answer_to(RowSink& sink);
 
   // Its steps, for jobs that put something in between. These take all the keys at once.
   Engine& engine() { return engine_; }
   Grouping& grouping();
-  const Query& query() const { return query_; }
+  const Query& query() const { return question_.query; }
   // `consumer` passes on to the grouping what it wants grouped.
   void group(size_t operand, ScanConsumer& consumer);
   std::unique_ptr<RowSink> arrangement();
@@ -45,17 +39,15 @@ class KeyJob {
 
   const char* answer_by_shares(const Gather& gather);
   const char* answer_by_leaders();
-  bool is_top() const;
   std::unique_ptr<RowSink> arrangement(bool lacks_room);
   bool comes_in_order() const;
 
   Engine engine_;
   size_t operands_;
-  Query query_;
-  Presentation presentation_;
+  Question question_;
+  RowSink* raw_results_ = nullptr;
   bool chooses_method_;  // else it is the plain one that the strategy names
   bool is_split_;
-  bool counts_keyless_ = false;
   Grouping::Method method_ = Grouping::Method::hash;
   std::optional<Grouping> grouping_;
 };
@@ -65,8 +57,5 @@ void check_operands(const IntersectOptions& options);
 
 // The keys of the first operand that the second lacks.
 KeyJob::Description subtraction(std::span<const Operand, 2> operands, const SetOptions& options);
-
-// For the jobs whose answer is a set.
-Presentation present(const SetOptions& options, bool keeps_keyless);
 
 }  // namespace hashcut

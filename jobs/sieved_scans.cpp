@@ -7,7 +7,7 @@ namespace {
 
 bool is_cheap_to_read(const Scanner& scanner) {
   const RecordFormat& format = scanner.format();
-  return scanner.files().plain_bytes() && format.pattern_count() == 0 && !format.may_be_json();
+  return scanner.files().plain_bytes() && format.pattern_count() == 0 && format.input_format != "json";
 }
 
 uint64_t scaled(uint64_t amount, double fraction) {

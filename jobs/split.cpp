@@ -3,6 +3,8 @@
 
 #include "core/arrange/record_printer.h"
 #include "core/emit/part_files.h"
+#include "core/keys/decimal.h"
+#include "core/keys/print.h"
 #include "core/keys/split_hash.h"
 #include "jobs/key_job.h"
 
@@ -30,6 +32,38 @@ class Router : public PrintingScan {
  private:
   const KeyType type_;
   const unsigned parts_;
+};
+
+// For the next step on a cluster: each key with a state that can still be merged. The pairs of --distinct go by their
+// key.
+class PartialWriter : public RowSink {
+ public:
+  PartialWriter(const RecordFormat& format, const ResultStyle& style, PartFiles& files, unsigned parts)
+      : style_(style), has_pairs_(format.value_part), files_(files), parts_(parts) {}
+
+  void take(unsigned /*worker*/, const AnyRows& any_rows) override {
+    KeySpeller speller(style_.keys.type);
+    const Rows<Bytes> rows = speller.spell(any_rows);
+    const Int128* const amounts = rows.sums != nullptr ? rows.sums : rows.minima != nullptr ? rows.minima : rows.maxima;
+    const bool is_typed = style_.keys.type != KeyType::text && !has_pairs_;
+    const std::lock_guard lock(mutex_);
+    for (size_t i = 0; i < rows.size; ++i) {
+      const Bytes key = rows.keys[i];
+      const unsigned part = part_of(has_pairs_ ? key_of_pair(key) : key, parts_);
+      char printed[longest_printed_key + key_padding];
+      write_plain_line(
+          is_typed ? between(printed, print_key(printed, key, style_.keys)) : key,
+          amounts != nullptr ? print_partial_amount(amounts[i], rows.count(i)) : std::to_string(rows.count(i)), style_,
+          [&](std::string_view piece) { files_.append(part, piece); });
+    }
+  }
+
+ private:
+  const ResultStyle& style_;
+  const bool has_pairs_;
+  PartFiles& files_;
+  const unsigned parts_;
+  std::mutex mutex_;
 };
 
 void announce(const SplitOptions& options, const PartFiles& files) {
@@ -62,15 +96,20 @@ Statistics split_records(const SplitOptions& options) {
 }
 
 Statistics split_counts(const SplitOptions& options) {
-  KeyJob job(options, {{&options.input, 1}, {{.count = true}}, {Order::count}, true, false, options.parts}, {});
+  const bool is_step = options.records.step == Step::read;
+  KeyJob::Description description = measuring(options.input, options.records, {Order::count}, {});
+  description.parts = options.parts;
+  KeyJob job(options, description, {});
   PartFiles files(options.directory, options.parts, job.engine().plan().resident);
   announce(options, files);
   Emitter& emitter = job.engine().emitter();
   emitter.route(options.parts, [&](const Result& result, unsigned part) {
-    write_plain_line(result.text, result.count, emitter.style(),
+    write_plain_line(result.text, result.measure.text(), emitter.style(),
                      [&](std::string_view piece) { files.append(part, piece); });
   });
-  return finish(job.engine(), files, job.answer());
+  if (!is_step) return finish(job.engine(), files, job.answer());
+  PartialWriter partial(job.engine().operand(0).format(), emitter.style(), files, options.parts);
+  return finish(job.engine(), files, job.answer_to(partial));
 }
 
 }  // namespace

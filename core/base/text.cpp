@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
+#include <hashcut/base/error.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -84,6 +85,15 @@ std::optional<size_t> slips_between(std::string_view typed, std::string_view nam
   }
   const size_t slips = rows[typed.size() % 3][name.size()];
   return slips <= most ? std::optional(slips) : std::nullopt;
+}
+
+void with_name(std::string_view name, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (name.empty()) throw;
+    throw Error(fmt::format("{}: {}", printable(name), error.what()), error.kind());
+  }
 }
 
 std::string format_size(uint64_t bytes) {

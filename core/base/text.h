@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ std::string excerpt(std::string_view text);
 
 // How many slips of the finger turn `typed` into `name`, case aside; nothing if they are too many for a misspelling.
 std::optional<size_t> slips_between(std::string_view typed, std::string_view name);
+
+// Calls `work`, and puts "NAME: " in front of the message of an Error that it throws, unless `name` is empty.
+void with_name(std::string_view name, const std::function<void()>& work);
 
 // "980 B", "1.5 MiB".
 std::string format_size(uint64_t bytes);

@@ -14,8 +14,21 @@ Emitter::Emitter(const Output& output, const ResultStyle& style, const Plan& pla
   } else if (output.descriptor >= 0) {
     destination_.file = &file_.emplace(output.descriptor);
   }
-  destination_.json = file_ && output.format == Output::Format::json;
-  destination_.terminal = file_ && file_->is_terminal();
+  if (!file_) return;
+  destination_.format = output.format;
+  destination_.terminal = file_->is_terminal();
+  if (output.format == Output::Format::csv) {
+    const Append append = [this](std::string_view text) { destination_.header += text; };
+    write_csv_header(
+        style, [&](std::string_view text) { destination_.terminal ? write_for_terminal(text, append) : append(text); });
+  } else if (output.format == Output::Format::table) {
+    table_.emplace(destination_.style, Screen(output.descriptor), [this](std::string_view text) { write_table(text); });
+    destination_.receive = [this](const Result& result, unsigned /*part*/) { table_->add(result); };
+  }
+}
+
+void Emitter::write_table(std::string_view text) {
+  if (table_text_.append(text).size() >= 64 * kibibyte) file_->write(std::exchange(table_text_, {}));
 }
 
 void Emitter::take(unsigned worker, const AnyRows& rows) {
@@ -35,12 +48,16 @@ void Emitter::route(unsigned parts, Destination::Receiver receive) {
 }
 
 uint64_t Emitter::drain() {
-  uint64_t results = 0;
   writers_.for_each([&](ResultWriter& writer) {
     writer.end_turn();
-    results += writer.results();
+    results_ += writer.results();
   });
-  return results;
+  writers_.clear();
+  if (table_) table_->finish();
+  for (std::string* rest : {&destination_.header, &table_text_}) {
+    if (!rest->empty()) file_->write(std::exchange(*rest, {}));
+  }
+  return results_;
 }
 
 }  // namespace hashcut

@@ -9,6 +9,7 @@
 #include "core/base/per_worker.h"
 #include "core/base/row_sink.h"
 #include "core/emit/result_writer.h"
+#include "core/emit/table.h"
 #include "core/io/output_file.h"
 #include "core/memory/plan.h"
 
@@ -42,10 +43,15 @@ class Emitter : public RowSink {
   OutputFile* file() { return file_ ? &*file_ : nullptr; }
 
  private:
+  void write_table(std::string_view text);
+
   std::optional<OutputFile> file_;
   Destination destination_;
   size_t buffer_size_;
   PerWorker<ResultWriter> writers_;
+  uint64_t results_ = 0;
+  std::optional<Table> table_;
+  std::string table_text_;
 };
 
 }  // namespace hashcut

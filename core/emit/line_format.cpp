@@ -7,15 +7,28 @@
 #include <string>
 
 #include "core/base/text.h"
+#include "core/keys/decimal.h"
 
 namespace hashcut {
 namespace {
 
 constexpr size_t piece_size = 3 * 1024;
 
-void write_count(uint64_t count, const Append& append) {
-  const fmt::format_int digits(count);
-  append({digits.data(), digits.size()});
+// A spreadsheet runs what starts with one of these, unless it is a number.
+bool is_formula(std::string_view cell) {
+  return cell.size() > 1 && std::string_view("=+-@\t\r").find(cell.front()) != cell.npos && !parse_decimal(cell);
+}
+
+void write_csv_cell(std::string_view cell, const Append& append) {
+  const bool is_quoted = cell.find_first_of(",;\t\"\r\n") != cell.npos;
+  if (is_quoted) append("\"");
+  if (is_formula(cell)) append("'");
+  for (size_t quote = 0; (quote = cell.find('"')) != cell.npos; cell.remove_prefix(quote + 1)) {
+    append(cell.substr(0, quote + 1));
+    append("\"");
+  }
+  append(cell);
+  if (is_quoted) append("\"");
 }
 
 void write_base64(std::string_view bytes, const Append& append) {
@@ -30,9 +43,9 @@ void write_base64(std::string_view bytes, const Append& append) {
 
 }  // namespace
 
-void write_plain_line(std::string_view text, uint64_t count, const ResultStyle& style, const Append& append) {
+void write_plain_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append) {
   if (style.counts) {
-    write_count(count, append);
+    append(measure);
     append("\t");
   }
   if (style.quotes(text)) {
@@ -43,7 +56,7 @@ void write_plain_line(std::string_view text, uint64_t count, const ResultStyle& 
   append({&style.terminator, 1});
 }
 
-void write_json_line(std::string_view text, uint64_t count, const ResultStyle& style, const Append& append) {
+void write_json_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append) {
   append("{\"key\":");
   if (!write_json_string(text, StrayBytes::replace, append)) {
     append(",\"key_base64\":\"");
@@ -52,9 +65,50 @@ void write_json_line(std::string_view text, uint64_t count, const ResultStyle& s
   }
   if (style.counts) {
     append(",\"count\":");
-    write_count(count, append);
+    append(measure);
+  }
+  if (const std::vector<std::string>& names = style.shape->names; names.size() > 1 || style.prints_tuples) {
+    for_each_part(text, style, [&](size_t index, std::string_view part) {
+      append(index == 0 ? ",\"parts\":{" : ",");
+      write_json_string(names[index], StrayBytes::replace, append);
+      append(":");
+      write_json_string(part, StrayBytes::replace, append);
+    });
+    append("}");
   }
   append("}\n");
+}
+
+void write_csv_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append) {
+  for_each_part(text, style, [&](size_t index, std::string_view part) {
+    if (index > 0) append(",");
+    write_csv_cell(part, append);
+  });
+  if (style.counts) {
+    append(",");
+    append(measure);
+  }
+  append("\n");
+}
+
+void write_csv_header(const ResultStyle& style, const Append& append) {
+  for (const std::string& name : style.shape->names) {
+    if (&name != style.shape->names.data()) append(",");
+    write_csv_cell(name, append);
+  }
+  append(style.counts ? fmt::format(",{}\n", name_of(style.measure)) : "\n");
+}
+
+void for_each_part(std::string_view text, const ResultStyle& style,
+                   const std::function<void(size_t index, std::string_view part)>& visit) {
+  const size_t parts = style.shape->names.size();
+  if (parts == 1) return visit(0, text);
+  for (size_t index = 0; index < parts; ++index) {
+    const std::string_view part = text.substr(0, text.find('\t'));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+    std::string room(part.starts_with('"') && is_quoted(part, part_breaks) ? part.size() : 0, '\0');
+    visit(index, room.empty() ? part : *read_json_string(part, room.data()));
+  }
 }
 
 void write_for_terminal(std::string_view text, const Append& append) {

@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/base/measure.h"
 #include "core/keys/quoting.h"
+#include "core/keys/tuple_key.h"
 
 namespace hashcut {
 
@@ -24,11 +26,21 @@ struct ResultStyle {
   bool counts = false;
   KeyOrigin origin = KeyOrigin::lines;
   char terminator = '\n';
-  bool joined = false;  // keys have several parts
+  bool joined = false;  // keys are several text parts
+  const KeyShape* shape = nullptr;
+  bool prints_tuples = false;  // else a tuple is written as it is encoded
+  Measure measure = Measure::count;
 };
 
-void write_plain_line(std::string_view text, uint64_t count, const ResultStyle& style, const Append& append);
-void write_json_line(std::string_view text, uint64_t count, const ResultStyle& style, const Append& append);
+// `measure` is written only if the style has counts.
+void write_plain_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append);
+void write_json_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append);
+void write_csv_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append);
+void write_csv_header(const ResultStyle& style, const Append& append);
+
+// Each part of a key, as its record had it.
+void for_each_part(std::string_view text, const ResultStyle& style,
+                   const std::function<void(size_t index, std::string_view part)>& visit);
 
 // Passes on tabs and line ends, and escapes all else that a terminal would obey.
 void write_for_terminal(std::string_view text, const Append& append);

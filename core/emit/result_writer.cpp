@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "core/keys/decimal.h"
 #include "core/keys/print.h"
 #include "core/keys/split_hash.h"
 
@@ -56,7 +57,8 @@ void ResultWriter::write_each(const Rows<Key>& rows) {
 
   const ResultStyle style = destination_.style;
   const bool typed = style.keys.type != KeyType::text;
-  const bool plain = destination_.file != nullptr && !destination_.json && !destination_.terminal;
+  const bool plain =
+      destination_.file != nullptr && destination_.format == Output::Format::plain && !destination_.terminal;
   size_t done = 0;
   if constexpr (is_fixed_width<Key>) {
     if (plain && !style.counts) {
@@ -70,10 +72,16 @@ void ResultWriter::write_each(const Rows<Key>& rows) {
     const Key key = rows.keys[i];
     Bytes text;
     if constexpr (!is_fixed_width<Key>) text = key;
+    if (style.prints_tuples) {
+      style.shape->print(text, tuple_);
+      const size_t size = tuple_.size();
+      text = {tuple_.append(key_padding, '\0').data(), size};
+    }
+    const auto measure = [&] { return rows.sums != nullptr ? Decimal::from_billionths(rows.sums[i]) : rows.count(i); };
     if (plain && text.size() + 2 * longest_printed_key <= room() && (typed || !style.quotes(text))) {
       char* to = end_;
       if (style.counts) {
-        to = print_unsigned(to, rows.count(i));
+        to = rows.sums != nullptr ? print_decimal(to, measure()) : print_unsigned(to, rows.count(i));
         *to++ = '\t';
       }
       to = typed ? print_key(to, key, style.keys) : put_padded(to, text);
@@ -81,21 +89,29 @@ void ResultWriter::write_each(const Rows<Key>& rows) {
       end_ = to + 1;
       continue;
     }
-    if constexpr (is_fixed_width<Key>) text = put_key(printed, key, style.keys.type);
-    const unsigned part = destination_.parts == 0 ? 0 : part_for(text, style, destination_.parts);
+    Bytes hashed;
+    if constexpr (is_fixed_width<Key>) {
+      hashed = put_key(printed, key, style.keys.type);
+    } else {
+      hashed = key;
+    }
+    const unsigned part = destination_.parts == 0 ? 0 : part_for(hashed, style, destination_.parts);
     if (typed) text = between(printed, print_key(printed, key, style.keys));
-    write_key(text, style.counts ? rows.count(i) : 0, part);
+    write_key(text, style.counts ? measure() : 0, part);
   }
   if (lock.owns_lock()) flush();
   lock_ = nullptr;
 }
 
-void ResultWriter::write_key(std::string_view text, uint64_t count, unsigned part) {
-  if (destination_.receive) {
-    put_frame({.count = count, .part = part}, text);
-  } else {
-    (destination_.json ? write_json_line : write_plain_line)(text, count, destination_.style, append_);
-  }
+void ResultWriter::write_key(std::string_view text, Decimal measure, unsigned part) {
+  if (destination_.receive) return put_frame({.measure = measure, .part = part}, text);
+  using Format = Output::Format;
+  const Format format = destination_.format;
+  char digits[longest_printed_key + key_padding];
+  (format == Format::json ? write_json_line
+   : format == Format::csv
+       ? write_csv_line
+       : write_plain_line)(text, between(digits, print_decimal(digits, measure)), destination_.style, append_);
 }
 
 void ResultWriter::write_record(std::string_view record, unsigned part) {
@@ -139,7 +155,11 @@ void ResultWriter::flush() {
   if (lock_ != nullptr && !lock_->owns_lock()) lock_->lock();
   if (!std::exchange(destination_.started, true)) destination_.monitor.rename_phase("writing");
   std::string_view rest = between(buffer_.data(), std::exchange(end_, buffer_.data()));
-  if (!destination_.receive) return destination_.send([&] { destination_.file->write(rest); });
+  if (!destination_.receive)
+    return destination_.send([&] {
+      if (!destination_.header.empty()) destination_.file->write(std::exchange(destination_.header, {}));
+      destination_.file->write(rest);
+    });
   while (!rest.empty()) {
     const auto frame = load<Frame>(rest.data());
     deliver(frame, rest.substr(sizeof(Frame), frame.size));
@@ -148,8 +168,11 @@ void ResultWriter::flush() {
 }
 
 void ResultWriter::deliver(Frame frame, std::string_view text) const {
-  const double share = frame.count == 0 ? 0 : static_cast<double>(frame.count) / destination_.total_count;
-  destination_.send([&] { destination_.receive({text, frame.count, share, frame.is_header != 0}, frame.part); });
+  const Decimal measure = frame.measure;
+  const bool has_share = measure != 0 && destination_.total_count > 0;
+  const double share = has_share ? measure.approximately() / destination_.total_count : 0;
+  const auto count = measure > 0 ? static_cast<uint64_t>(measure.billionths / Decimal::scale) : 0;
+  destination_.send([&] { destination_.receive({text, count, share, frame.is_header != 0, measure}, frame.part); });
 }
 
 }  // namespace hashcut

@@ -32,7 +32,8 @@ struct Destination {
   ResultStyle style;
   Monitor& monitor;
   OutputFile* file = nullptr;
-  bool json = false;
+  Output::Format format = Output::Format::plain;
+  std::string header;  // is written before the first result
   bool terminal = false;
   Receiver receive;
   unsigned parts = 0;
@@ -67,7 +68,7 @@ class ResultWriter {
  private:
   // How a result waits in the buffer for a Receiver; its text follows.
   struct Frame {
-    uint64_t count;
+    Decimal measure;
     uint32_t size;
     uint32_t part : 31;
     uint32_t is_header : 1;
@@ -77,7 +78,7 @@ class ResultWriter {
 
   template <typename Key>
   void write_each(const Rows<Key>& rows);
-  void write_key(std::string_view text, uint64_t count, unsigned part);
+  void write_key(std::string_view text, Decimal measure, unsigned part);
   void write_whole(std::string_view text, unsigned part, bool is_header);
   void put_frame(Frame frame, std::string_view text);
   void append(std::string_view bytes);
@@ -88,7 +89,8 @@ class ResultWriter {
   Destination& destination_;
   Buffer buffer_;
   char* end_;
-  Append append_;  // escapes for a terminal
+  Append append_;      // escapes for a terminal
+  std::string tuple_;  // as it is printed, with padding
   std::unique_lock<std::mutex>* lock_ = nullptr;
   bool may_flush_ = true;
   uint64_t results_ = 0;

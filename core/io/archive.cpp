@@ -162,6 +162,7 @@ void Archive::inspect_zip() {
 
 std::optional<std::string> Archive::next() {
   while (archive_entry* entry = next_entry()) {
+    modified_ = archive_entry_mtime(entry);
     if (std::string name = name_of(entry); is_ordinary(entry, name)) return name;
     if (archive_read_data_skip(reader_.get()) != ARCHIVE_OK) fail();
   }

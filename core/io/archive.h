@@ -32,6 +32,7 @@ class Archive {
   // Moves to the next member that is an ordinary file, and gives its name; nothing at the end.
   std::optional<std::string> next();
   size_t read(char* data, size_t size);
+  int64_t modified() const { return modified_; }
 
  private:
   void open();
@@ -49,6 +50,7 @@ class Archive {
   std::exception_ptr failure_;  // it cannot pass through libarchive
   std::vector<char> buffer_;
 
+  int64_t modified_ = 0;
   uint64_t own_memory_;
   std::optional<uint64_t> header_bytes_;  // read for the header in hand
   uint64_t largest_header_ = 0;

@@ -49,6 +49,10 @@ class ByteStream {
 
   // Empty outside an archive; else ":MEMBER", once for each archive.
   const std::string& member() const { return member_; }
+  // When that member was last written, in seconds since 1970.
+  std::optional<int64_t> modified() const {
+    return archives_.empty() ? std::nullopt : std::optional(archives_.back().archive->modified());
+  }
   // True if the bytes are the file's own, so that offsets in the text are offsets in the file.
   bool is_plain() const { return plain_; }
   // How much of the file has been read.

@@ -100,16 +100,6 @@ HWY_AFTER_NAMESPACE();
 namespace hashcut {
 namespace {
 
-// The offset of the quote that closes a field whose text starts `rest`, or its size.
-size_t closing_quote(std::string_view rest) {
-  for (size_t at = rest.find('"'); at != std::string_view::npos; at = rest.find('"', at + 1)) {
-    size_t backslashes = 0;
-    while (backslashes < at && rest[at - 1 - backslashes] == '\\') ++backslashes;
-    if (backslashes % 2 == 0) return at;
-  }
-  return rest.size();
-}
-
 std::string_view take_bracketed(std::string_view& rest) {
   while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
   if (rest.empty()) return gap_part(Gap::absent);

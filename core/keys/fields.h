@@ -19,6 +19,7 @@ struct FieldSyntax {
 
   bool is_separated() const { return kind != Kind::blanks && kind != Kind::bracketed; }
   bool has_quotes() const { return kind == Kind::csv || kind == Kind::tsv; }
+  FieldSyntax without_quotes() const { return {has_quotes() ? Kind::separated : kind, separator}; }
 };
 
 // Field 1 is the first, -1 the last and 0 the whole record. One that is not there is Gap::absent.

@@ -5,11 +5,15 @@
 //     integer, address   as in key_bytes.h, whose first byte gives the size; not a range
 //     text               | its bytes, with 0 as 1 1, and 1 as 1 2 | 0 |
 //
-// This is for grouping and ordering alone. Nothing prints it, and no stored hash sees it.
+// Stored hashes see a typed part with text behind it, so that much never changes.
 #pragma once
 
 #include <hashcut/keys/key_options.h>
 
+#include <string>
+#include <vector>
+
+#include "core/base/bytes.h"
 #include "core/base/rows.h"
 
 namespace hashcut {
@@ -21,5 +25,41 @@ char* put_leading_part(char* to, Bytes part, KeyType type);
 
 // Takes the first part off `key`. The result lies in `key` or in `room`, which is as long.
 Bytes take_leading_part(Bytes& key, KeyType type, char* room);
+
+// An interval of time as a part. It sorts by its start, and has its offset so that it can be printed without a zone.
+inline constexpr size_t interval_size = 8;
+char* put_interval(char* to, int64_t start, int offset);
+
+// A key and one of its values, for --distinct:   | size of the key | key | value |
+inline char* put_pair(char* to, Bytes key, Bytes value) {
+  return put_padded(put_padded(put_varint(to, key.size()), key), value);
+}
+inline Bytes key_of_pair(Bytes pair) {
+  const char* at = pair.data();
+  const size_t size = take_varint(at);
+  return {at, size};
+}
+
+// The parts of a job's keys. Keys that are one integer or address, or only text, are no tuples: their text parts are
+// joined as they are printed.
+struct KeyShape {
+  enum class Kind : uint8_t {
+    interval,  // of --every
+    group,     // of --per
+    typed,     // the first selected part, under --int or --ip
+    texts,     // the other selected parts, joined
+  };
+
+  bool is_tuple() const { return !kinds.empty(); }
+  // Of the parts that results are ordered by before their rank.
+  size_t leading_size(Bytes key) const;
+  // Replaces `text` with the parts of a tuple, joined by tabs.
+  void print(Bytes key, std::string& text) const;
+
+  KeyOptions keys;
+  std::vector<Kind> kinds;
+  size_t leading = 0;
+  std::vector<std::string> names;  // of each part as it is printed
+};
 
 }  // namespace hashcut

@@ -72,14 +72,15 @@ uint64_t plan_workers(const Needs& needs, uint64_t free, Plan& plan) {
   const uint64_t share = free / plan.threads;
   plan.chunk = share >= 8 * mebibyte ? 256 * kibibyte : 128 * kibibyte;
   plan.front_table =
-      std::clamp(std::min(share / 16, needs.input_bytes.value_or(share) / 4), 64 * kibibyte, 4 * mebibyte);
+      std::clamp(std::min(share / std::max(16U, 4 * needs.hashed_lanes), needs.input_bytes.value_or(share) / 4),
+                 64 * kibibyte, 4 * mebibyte);
   plan.output_buffer = std::clamp(share / 16, 64 * kibibyte, 4 * mebibyte);
+  plan.tuple_limit = plan.output_buffer;
   const uint64_t chunk_and_scratch = plan.chunk * 5 / 2;
   const uint64_t for_patterns =
       needs.patterns == 0 ? 0 : needs.pattern_memory + needs.patterns * 2 * plan.regex_memory + 2 * plan.chunk;
   const uint64_t worker = worker_overhead + chunk_and_scratch + plan.front_table * needs.hashed_lanes +
-                          plan.output_buffer + needs.parts * part_overhead + for_patterns +
-                          (needs.json ? plan.chunk * 4 : 0);
+                          plan.output_buffer + needs.parts * part_overhead + for_patterns + needs.json * plan.chunk * 4;
   // Several decoders share the allowance only if each keeps enough for any usual archive.
   const uint64_t affordable =
       std::min(share / (2 * mebibyte),

@@ -29,7 +29,7 @@ struct Needs {
   bool resident = false;       // a set or filter would like to stay in memory during a scan
   unsigned hashed_lanes = 1;   // rows of buckets that are filled by hash at once, as for the lanes of typed keys
   bool copies_pipes = false;
-  bool json = false;
+  size_t json = 0;              // readers of it in each worker
   size_t patterns = 0;          // regular expressions
   uint64_t pattern_memory = 0;  // what they need together, in each worker
   size_t parts = 0;             // selected from each record
@@ -49,6 +49,7 @@ struct Plan {
   uint64_t pipe_memory = 0;   // piped input up to this size is copied to memory rather than to disk
   size_t record_limit = 0;
   size_t json_limit = 0;
+  size_t tuple_limit = 0;  // a worker prints a tuple in memory that its chunk and its tables have left
   size_t chunk = 0;
   size_t regex_memory = 0;  // for each pattern, beyond what it needs
   size_t front_table = 0;   // for each lane

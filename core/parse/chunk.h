@@ -11,11 +11,17 @@
 
 namespace hashcut {
 
+struct LogFormat;
+class LogSplitter;
+
 // How one text divides into records, and where the parts of a RecordFormat stand in them.
 struct Layout {
   enum class Kind {
     fields,
-    w3c,  // fields, which each `#Fields:` line lays out anew
+    w3c,  // fields, which each `#Fields:` line, or Zeek's `#fields`, lays out anew
+    log,
+    logfmt,
+    pattern,
     json_lines,
     json_values,  // as a JsonCutter gives them: each ends in a line feed that is no line of the text, and a NUL
   };
@@ -39,11 +45,29 @@ struct Layout {
   Kind kind = Kind::fields;
   char terminator = '\n';
   FieldSyntax syntax;
-  size_t columns = 0;       // of the header; 0 if that is not known
-  std::vector<int> fields;  // for each part
+  size_t columns = 0;                      // of the header; 0 if that is not known
+  std::vector<std::optional<int>> fields;  // for each part; nothing if it is found by name, or not at all
+  std::shared_ptr<const std::vector<std::string>> names;  // of the columns, if there is a header
   size_t key_parts = 0;
   bool whole_record = false;  // the key was not selected
   bool counted = false;       // the records are COUNT<TAB>KEY
+
+  std::string name = "text";       // of the format
+  const LogFormat* log = nullptr;  // for Kind::log, as is the next
+  std::shared_ptr<const LogSplitter> parts;
+  std::shared_ptr<const LogSplitter> client;  // for --ip with no selector, where no address starts a line
+
+  // The first of these parts that a record has is its time. With none of them, the time starts the line.
+  std::vector<size_t> time_parts;
+  std::optional<size_t> date_part;  // for a time that is only a clock
+  int64_t modified = 0;             // when the text was last written, for times with no year
+
+  // In a batch, this layout only says where chunks may end, and each job has its own.
+  struct View {
+    std::shared_ptr<Layout> layout;
+    uint64_t header_end;  // an offset as in Place
+  };
+  std::vector<View> views;
 };
 
 // A record's place in its file, after decoding.
@@ -58,6 +82,13 @@ struct Chunk {
   Place place_of(size_t offset) const {
     return {start.offset + offset, start.line == 0 ? 0 : start.line + layout->lines_in(text.substr(0, offset)),
             start.member};
+  }
+
+  // As one job of a batch reads it. The header of another may be its records.
+  Chunk seen_by(size_t job) const {
+    const Layout::View& view = layout->views[job];
+    const size_t header = std::min<uint64_t>(view.header_end - std::min(view.header_end, start.offset), text.size());
+    return {text.substr(header), place_of(header), view.layout, directive};
   }
 
   std::string_view text;

@@ -129,7 +129,7 @@ void Framer::list_untidy(RecordBatch& batch) {
 
 // A line that repeats the layout in force matters only if it is to be printed.
 bool Framer::is_layout_line(std::string_view body) const {
-  return body.starts_with(w3c_directive) && (gives_headers_ || without_cr(body) != directive_);
+  return is_directive(body) && (gives_headers_ || without_cr(body) != directive_);
 }
 
 void Framer::follow_directive(std::string_view line) {
@@ -138,6 +138,7 @@ void Framer::follow_directive(std::string_view line) {
   try {
     const std::string padded = std::string(line).append(key_padding, '\0');
     w3c_ = w3c_layout({padded.data(), line.size()}, format_);
+    w3c_.modified = chunk_->layout->modified;
     directive_ = line;
   } catch (const Error& error) {
     throw RecordError{chunk_->place_of(start_), error.what()};

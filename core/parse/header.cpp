@@ -5,42 +5,62 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <tuple>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/keys/parts.h"
 #include "core/parse/json_cutter.h"
+#include "core/parse/part_reader.h"
 
 namespace hashcut {
 namespace {
 
 constexpr size_t none = std::string_view::npos;
-constexpr int most_columns_shown = 30;
+constexpr size_t most_names_shown = 30;
 
 bool any_row(const TableRow& /*row*/) { return true; }
 
 Error missing_column(const TableRow& header, const std::string& name) {
-  std::string names;
+  std::vector<std::string> names;
   header.for_each_cell([&](int number, std::string_view cell) {
-    if (number <= most_columns_shown) names += (number > 1 ? ", " : "") + excerpt(cell);
-    if (number == most_columns_shown + 1) names += " and more";
+    if (std::cmp_less_equal(number, most_names_shown + 1) || slips_between(name, cell)) names.emplace_back(cell);
   });
-  return Error(fmt::format("there is no column {}; the columns are {}", excerpt(name), names));
+  return missing_name("column", name, names);
 }
 
-Layout layout_by_names(const TableRow& header, const RecordFormat& format) {
+std::vector<int> log_columns_named(const TableRow& header, const std::string& name) {
+  std::vector<int> columns = header.columns_named(name);
+  for (const auto& [common, own] : log_column_aliases) {
+    if (columns.empty() && normal_name(name) == common) columns = header.columns_named(own);
+  }
+  return columns;
+}
+
+Layout layout_by_names(const TableRow& header, const RecordFormat& format, bool is_log = false) {
   Layout layout = layout_by_numbers(format, header.syntax);
   layout.columns = header.cells();
+  layout.name = "csv";
+  std::vector<std::string> names;
+  header.for_each_cell([&](int /*number*/, std::string_view cell) { names.emplace_back(cell); });
+  layout.names = std::make_shared<std::vector<std::string>>(std::move(names));
   for (size_t i = 0; i < format.parts.size(); ++i) {
     const RecordFormat::Part& part = format.parts[i];
-    if (!part.is_named()) continue;
-    const std::vector<int> columns = header.columns_named(part.name);
-    if (columns.empty()) throw missing_column(header, part.name);
-    if (columns.size() > 1) {
+    if (part.name.empty()) continue;
+    const std::vector<int> columns = is_log ? log_columns_named(header, part.name) : header.columns_named(part.name);
+    if (columns.empty() && part.is_named()) throw missing_column(header, part.name);
+    if (columns.size() > 1 && !part.is_guess) {
       throw Error(fmt::format("columns {} and {} are both named {}; pick one by number, with -f, -q, -d and --header",
                               columns[0], columns[1], excerpt(part.name)));
     }
-    layout.fields[i] = columns[0];
+    if (!columns.empty()) layout.fields[i] = columns[0];
+  }
+  format.find_time([&](size_t part) { return layout.fields[part].has_value(); }, layout);
+  if (const std::vector<int> dates = header.columns_named("date"); !dates.empty() && !layout.time_parts.empty()) {
+    layout.time_parts.resize(1);
+    layout.date_part = format.parts.size() - 1;
+    layout.fields.back() = dates[0];
   }
   return layout;
 }
@@ -48,23 +68,10 @@ Layout layout_by_names(const TableRow& header, const RecordFormat& format) {
 std::optional<bool> is_w3c_log(Head head) {
   std::string_view rest = head.text;
   while (rest.starts_with('#') || rest.starts_with('\r') || rest.starts_with('\n')) {
-    if (rest.starts_with(w3c_directive)) return true;
+    if (is_directive(rest)) return true;
     rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
   }
   return rest.empty() && !head.is_all_there_is() ? std::nullopt : std::optional(false);
-}
-
-std::optional<Header> find_table_header(Head head, const RecordFormat& format) {
-  const std::optional<char>& delimiter = format.records.delimiter;
-  const auto row = format.named_columns
-                       ? find_named_row(head, format, delimiter ? std::string_view(&*delimiter, 1) : usual_separators)
-                       : first_row(head, format.given_syntax(), format.terminator, any_row);
-  if (row) return header_by(*row, format);
-  if (!head.is_all_there_is()) return std::nullopt;
-  if (head.is_whole_text && head.text.find_first_not_of(std::string_view("\r\n\0", 3)) == none) {
-    return Header{layout_by_numbers(format, format.given_syntax()), head.text.size()};
-  }
-  throw Error(fmt::format("no header ends within the first {}", format_size(header_limit)));
 }
 
 }  // namespace
@@ -99,7 +106,8 @@ Layout layout_by_numbers(const RecordFormat& format, FieldSyntax syntax) {
                 .key_parts = format.key_parts,
                 .whole_record = format.is(Selector::Kind::record),
                 .counted = format.records.counted};
-  for (const RecordFormat::Part& part : format.parts) layout.fields.push_back(part.field.value_or(0));
+  for (const RecordFormat::Part& part : format.parts) layout.fields.push_back(part.field);
+  format.find_time([](size_t /*part*/) { return false; }, layout);
   return layout;
 }
 
@@ -130,16 +138,42 @@ std::optional<TableRow> find_named_row(Head head, const RecordFormat& format, st
 }
 
 Header header_by(const TableRow& row, const RecordFormat& format) {
-  Header header{format.named_columns ? layout_by_names(row, format) : layout_by_numbers(format, row.syntax), row.end};
-  if (!format.csv) return header;
+  Header header{layout_by_names(row, format), row.end};
+  if (!format.csv && !row.syntax.has_quotes()) return header;
   header.columns = row.syntax.separator;
   row.for_each_cell([&](int /*number*/, std::string_view cell) { header.columns += normal_name(cell) + '\n'; });
   return header;
 }
 
+std::optional<Header> find_table_header(Head head, const RecordFormat& format) {
+  const auto row = format.named_columns || format.input_format == "csv"
+                       ? find_named_row(head, format, format.separators())
+                       : first_row(head, format.given_syntax(), format.terminator, any_row);
+  if (row) return header_by(*row, format);
+  if (!head.is_all_there_is()) return std::nullopt;
+  if (head.is_whole_text && head.text.find_first_not_of(std::string_view("\r\n\0", 3)) == none) {
+    return Header{layout_by_numbers(format, format.given_syntax()), head.text.size()};
+  }
+  throw Error(fmt::format("no header ends within the first {}", format_size(header_limit)));
+}
+
+Error missing_name(std::string_view noun, const std::string& name, const std::vector<std::string>& names) {
+  PartSearch search;
+  std::string list;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (const auto slips = slips_between(name, names[i])) search.offer(*slips, names[i]);
+    if (i < most_names_shown) list += (i > 0 ? ", " : "") + excerpt(names[i]);
+    if (i == most_names_shown) list += " and more";
+  }
+  const std::string guess = search.nearest.empty() ? "" : fmt::format(" (did you mean {}?)", excerpt(search.nearest));
+  return Error(fmt::format("there is no {0} {1}{2}; the {0}s are {3}", noun, excerpt(name), guess, list));
+}
+
 std::optional<Header> find_json_header(Head head, const RecordFormat& format, bool in_haste) {
-  Header header{layout_by_numbers(format, {})};
+  Header header{layout_by_numbers(format, format.given_syntax().without_quotes())};
   header.layout.kind = Layout::Kind::json_lines;
+  header.layout.name = "json";
+  format.find_time([&](size_t part) { return format.parts[part].has_name(); }, header.layout);
   if (format.records.header) {
     const auto row = first_row(head, {}, format.terminator, any_row);
     if (!row && !head.is_all_there_is()) return std::nullopt;
@@ -151,7 +185,8 @@ std::optional<Header> find_json_header(Head head, const RecordFormat& format, bo
     const bool has_line = body.find('\n', body.find_first_of("{[")) != none;
     if (!head.is_all_there_is() && !(in_haste && has_line)) return std::nullopt;
     const auto starts_with_index = [](const RecordFormat::Part& part) {
-      return part.name.find_first_not_of("0123456789") == part.name.find('.');
+      const std::string path = plain_json_path(part.name);
+      return part.is_guess || (!path.empty() && path.find_first_not_of("0123456789") == path.find('.'));
     };
     if (!needs_json_cutter(body, head.is_whole_text, std::ranges::all_of(format.parts, starts_with_index)))
       return header;
@@ -162,25 +197,34 @@ std::optional<Header> find_json_header(Head head, const RecordFormat& format, bo
 }
 
 std::optional<Header> find_header(Head head, const RecordFormat& format, bool in_haste) {
-  if (format.is(Selector::Kind::json) && !format.list) return find_json_header(head, format, in_haste);
+  if (!format.sharers.empty()) return find_shared_header(head, format, in_haste);
+  if (!format.input_format.empty() && !format.list) return find_given_header(head, format, in_haste);
   if (format.looks_inside_records() && format.terminator == '\n') {
     const std::optional<bool> w3c = is_w3c_log(head);
     if (!w3c) return std::nullopt;
     if (*w3c) return Header{w3c_layout({}, format)};
   }
   if (format.list) return head.is_all_there_is() ? std::optional(find_list_header(head, format)) : std::nullopt;
-  if (format.named_columns || format.records.header) return find_table_header(head, format);
+  if (format.needs_names()) return recognise(head, format, in_haste);
+  if (format.records.header) return find_table_header(head, format);
   return Header{layout_by_numbers(format, format.given_syntax())};
 }
 
 Layout w3c_layout(std::string_view line, const RecordFormat& format) {
-  const TableRow row{line.substr(std::min(line.size(), w3c_directive.size()))};
-  Layout layout = line.empty() ? layout_by_numbers(format, {}) : layout_by_names(row, format);
+  const size_t names = std::min(line.size(), std::string_view("#Fields:").size());
+  const bool is_zeek = line.starts_with("#f");
+  TableRow row{line.substr(names)};
+  if (line.starts_with("#fields\t")) row.syntax = {FieldSyntax::Kind::separated, '\t'};
+  Layout layout = line.empty() ? layout_by_numbers(format, {}) : layout_by_names(row, format, true);
   layout.kind = Layout::Kind::w3c;
-  if (format.is(Selector::Kind::record) && format.keys.type == KeyType::address && !line.empty()) {
-    const std::vector<int> clients = row.columns_named("c-ip");
-    layout.whole_record = clients.empty();
-    if (!clients.empty()) layout.fields[0] = clients[0];
+  layout.name = is_zeek ? "zeek" : "w3c";
+  // Nothing before the first such line has a name.
+  for (size_t i = 0; line.empty() && i < format.parts.size(); ++i) {
+    if (format.parts[i].is_named()) layout.fields[i] = INT_MAX;
+  }
+  if (const std::vector<int> clients = log_columns_named(row, "client"); format.takes_client() && !clients.empty()) {
+    layout.whole_record = false;
+    layout.fields[0] = clients[0];
   }
   return layout;
 }

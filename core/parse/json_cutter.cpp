@@ -41,6 +41,15 @@ bool goes_on(JsonNesting nesting, std::string_view head, size_t at, bool is_cut_
 
 }  // namespace
 
+std::string plain_json_path(std::string_view path) {
+  std::string plain;
+  for (const char byte : path) {
+    const bool ends_step = byte == '[' || byte == '.';
+    if (ends_step ? !plain.empty() && !plain.ends_with('.') : byte != ']') plain += ends_step ? '.' : byte;
+  }
+  return plain;
+}
+
 size_t json_start(std::string_view line) {
   const size_t first = line.find_first_not_of(spaces);
   if (first == none || line[first] == '{' || (line[first] == '[' && starts_array(line.substr(first)))) return first;

@@ -10,6 +10,9 @@
 
 namespace hashcut {
 
+// A path as jq writes it, `.a[0]`, as `a.0`.
+std::string plain_json_path(std::string_view path);
+
 // Where the value starts in a line, which may have a time or a name in front; npos if there is none.
 size_t json_start(std::string_view line);
 

@@ -36,7 +36,12 @@ class JsonReader : public PartReader {
  public:
   JsonReader(const RecordFormat& format, const Plan& plan, Scratch& scratch, std::span<PartSearch> searches)
       : plan_(plan), scratch_(scratch), searches_(searches) {
-    for (const RecordFormat::Part& part : format.parts) paths_.push_back({part.name, paths_.size()});
+    for (size_t part = 0; part < format.parts.size(); ++part) {
+      if (!format.parts[part].has_name()) continue;
+      const std::string& name = format.parts[part].name;
+      paths_.push_back({name, part});
+      if (std::string path = plain_json_path(name); path != name) paths_.push_back({std::move(path), part});
+    }
     std::ranges::sort(paths_, {}, &Path::name);
   }
 

@@ -30,7 +30,7 @@ class ListHead {
     }
     Header header{layout_by_numbers(format_, {}), addresses_ ? size_of_title() : 0};
     Layout& layout = header.layout;
-    const int field = list_.has_own_key ? layout.fields[0] : 0;
+    const int field = list_.has_own_key ? layout.fields[0].value_or(0) : 0;
     layout.counted = field == 2 && is_counts();
     layout.whole_record = field == 0 || layout.counted;
     layout.fields = {layout.whole_record ? 0 : field};

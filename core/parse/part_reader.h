@@ -38,10 +38,24 @@ class PartReader {
   virtual void read(std::span<const std::string_view> records, const Layout& layout, Column* columns) = 0;
 };
 
-// Fields and columns: every part but the groups of a regular expression.
-std::unique_ptr<PartReader> make_field_reader(const RecordFormat& format, Scratch& scratch);
+// The parts that have a field in the layout.
+std::unique_ptr<PartReader> make_field_reader(Scratch& scratch);
 std::unique_ptr<PartReader> make_json_reader(const RecordFormat& format, const Plan& plan, Scratch& scratch,
                                              std::span<PartSearch> searches);
+std::unique_ptr<PartReader> make_log_reader(Scratch& scratch);
+std::unique_ptr<PartReader> make_logfmt_reader(const RecordFormat& format, Scratch& scratch,
+                                               std::span<PartSearch> searches);
+// The groups of a selector's regular expression, and the named groups of --pattern.
 std::unique_ptr<PartReader> make_regex_reader(const RecordFormat& format, const Plan& plan);
+std::unique_ptr<PartReader> make_pattern_reader(const RecordFormat& format, const Plan& plan);
+
+// For a layout whose parts are found by name.
+inline std::unique_ptr<PartReader> make_named_reader(Layout::Kind kind, const RecordFormat& format, const Plan& plan,
+                                                     Scratch& scratch, std::span<PartSearch> searches) {
+  if (kind == Layout::Kind::log) return make_log_reader(scratch);
+  if (kind == Layout::Kind::logfmt) return make_logfmt_reader(format, scratch, searches);
+  return kind == Layout::Kind::pattern ? make_pattern_reader(format, plan)
+                                       : make_json_reader(format, plan, scratch, searches);
+}
 
 }  // namespace hashcut

@@ -94,16 +94,21 @@ struct Pattern::Compiled {
   std::string mended;
 };
 
-size_t Pattern::groups_in(const std::string& expression) {
+std::vector<std::string> Pattern::group_names(const std::string& expression) {
+  const auto names_in = [](const RE2& compiled) {
+    std::vector<std::string> names(static_cast<size_t>(compiled.NumberOfCapturingGroups()));
+    for (const auto& [number, name] : compiled.CapturingGroupNames()) names[number - 1] = name;
+    return names;
+  };
   const RE2::Options options = options_for(expression, memory_to_check);
   const std::string light = lightened(expression);
   const RE2 whole(light, options);
-  if (whole.ok()) return static_cast<size_t>(whole.NumberOfCapturingGroups());
+  if (whole.ok()) return names_in(whole);
   if (whole.error_code() == RE2::ErrorPatternTooLarge && cost_of(expression).program <= largest_program) {
     // Repeated no times, it keeps its groups and compiles to nothing. It may end inside a quotation.
     for (const char* end : {"){0}", "\\E){0}"}) {
       const RE2 hollow("(?:" + light + end, options);
-      if (hollow.ok()) return static_cast<size_t>(hollow.NumberOfCapturingGroups());
+      if (hollow.ok()) return names_in(hollow);
     }
   }
   throw refusal(expression, whole.error());

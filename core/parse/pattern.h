@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hashcut {
 
@@ -14,8 +15,8 @@ namespace hashcut {
 // not UTF-8 itself reads bytes. RE2's caches are locked, so each worker has its own.
 class Pattern {
  public:
-  // Throws a usage error if the expression is wrong.
-  static size_t groups_in(const std::string& expression);
+  // One for each group, empty if it has none. Throws a usage error if the expression is wrong.
+  static std::vector<std::string> group_names(const std::string& expression);
   // What one Pattern takes to run at full speed, for Needs::pattern_memory.
   static uint64_t memory_needed(const std::string& expression);
   static bool fits(const std::string& expression, size_t memory) { return memory_needed(expression) <= memory; }

@@ -8,6 +8,10 @@
 #include <span>
 
 #include "core/base/text.h"
+#include "core/keys/decimal.h"
+#include "core/keys/time_text.h"
+#include "core/parse/header.h"
+#include "core/parse/log_format.h"
 #include "core/parse/pattern.h"
 
 namespace hashcut {
@@ -30,12 +34,14 @@ std::vector<RecordFormat::Part> key_parts_of(const Selector& selector) {
   refuse_if(selector.parts.empty(), "a selector needs at least one part");
   if (selector.kind == Selector::Kind::regex) {
     refuse_if(selector.parts.size() > 1, "--regex takes one expression; use groups for several parts");
-    return std::vector<RecordFormat::Part>(std::max<size_t>(1, Pattern::groups_in(selector.parts[0])));
+    return std::vector<RecordFormat::Part>(std::max<size_t>(1, Pattern::group_names(selector.parts[0]).size()));
   }
   std::vector<RecordFormat::Part> parts;
   for (const std::string& name : selector.parts) {
     refuse_if(name.empty(), "a selector has an empty part; remove the stray comma");
-    parts.push_back({name, selector.kind == Selector::Kind::fields ? field_number(name) : std::nullopt});
+    const bool is_column = selector.kind == Selector::Kind::columns;
+    parts.push_back({selector.kind == Selector::Kind::fields ? "" : name,
+                     selector.kind == Selector::Kind::json ? std::nullopt : field_number(name), is_column});
     refuse_if(
         selector.kind == Selector::Kind::fields && !parts.back().field,
         fmt::format("{} is not a field number; list several as 1,2,3, or use --column for a name", excerpt(name)));
@@ -46,10 +52,8 @@ std::vector<RecordFormat::Part> key_parts_of(const Selector& selector) {
 void check(const RecordFormat& format) {
   const RecordOptions& records = format.records;
   refuse_if(format.parts.size() > most_parts, fmt::format("at most {} parts can be selected", most_parts));
-  refuse_if(format.key_parts > 1 && format.keys.type != KeyType::text,
-            "a key of several parts cannot be --int or --ip; select one part");
   refuse_if((records.delimiter || records.quoted) && format.is(Selector::Kind::record) && format.parts.size() == 1 &&
-                format.keys.type != KeyType::address && !format.csv,
+                format.first_type() != KeyType::address && !format.csv && !format.lists_parts,
             "--delimiter and --quoted say how a record splits into fields; add -f to pick one");
   refuse_if(records.counted && records.weight, "--counted records have their count already; leave out --weight");
   refuse_if(records.counted && format.csv, "--counted reads COUNT<TAB>KEY, not CSV; use --column with --weight");
@@ -61,12 +65,86 @@ void check(const RecordFormat& format) {
                  records.header || records.counted || !records.encoding.empty()),
             "--binary input has no lines, so it takes no selector, condition, weight, header or encoding");
   refuse_if(
-      !records.json_records.empty() && (!format.is(Selector::Kind::json) || records.counted || records.nul_terminated),
-      "--records says where JSON records lie, so it needs -j, and goes with neither --counted nor -z");
+      !records.json_records.empty() && (format.input_format != "json" || records.counted || records.nul_terminated),
+      "--records says where JSON records lie, so it needs -j or -c, and goes with neither --counted nor -z");
   refuse_if(records.slice && (records.slice->index < 1 || records.slice->index > records.slice->count),
             "--slice I/N needs I from 1 to N");
-  if (format.match) Pattern::groups_in(*format.match);
-  for (const std::string& expression : records.exclude) Pattern::groups_in(expression);
+  for (const std::string& expression : format.expressions()) Pattern::group_names(expression);
+}
+
+void check_measures(const RecordFormat& format) {
+  const RecordOptions& records = format.records;
+  refuse_if(records.by && !format.has_counts(), "--by says what to do with weights; add --weight PART");
+  refuse_if(records.distinct && format.has_counts(), "--distinct is the measure, so leave out --weight and --counted");
+  const auto every = records.every.value_or(std::chrono::seconds(1)).count();
+  refuse_if(every < 1 || seconds_a_day % every != 0, "--every must divide a day, as 30s, 5m, 1h and 1d do");
+  refuse_if(records.since && records.until && *records.since >= *records.until,
+            "--since is not before --until, so no record could be kept");
+  for (const Condition& condition : records.where) {
+    const bool compares = condition.test != Condition::Test::equals && condition.test != Condition::Test::matches;
+    refuse_if(compares && !parse_decimal(condition.value),
+              fmt::format("< and > compare numbers, and {} is none; for times, use --since and --until",
+                          excerpt(condition.value)));
+  }
+}
+
+// The name of the format that the options settle, if they do.
+std::string input_format_of(const Operand& operand, const RecordOptions& records) {
+  std::vector<std::string> names;
+  if (operand.input_format) {
+    std::vector<std::string> known{"csv", "w3c", "zeek", "json", "logfmt"};
+    for (const LogFormat& log : known_log_formats()) known.push_back(log.name);
+    refuse_if(std::ranges::count(known, *operand.input_format) == 0,
+              missing_name("input format", *operand.input_format, known).what());
+    names.push_back(*operand.input_format);
+  }
+  if (operand.log_format) names.emplace_back("template");
+  if (operand.pattern) names.emplace_back("pattern");
+  const bool has_paths = operand.selector.kind == Selector::Kind::columns && !records.json_records.empty();
+  if (operand.selector.kind == Selector::Kind::json || has_paths) names.emplace_back("json");
+  refuse_if(!names.empty() && std::ranges::count(names, names[0]) != std::ssize(names),
+            "-j, --input-format, --log-format and --pattern each say how records are read; give one");
+  return names.empty() ? "" : names[0];
+}
+
+// With --ip and no selector, a pattern's `client` is the key.
+Selector selector_of(const Operand& operand, const KeyOptions& keys) {
+  const bool takes_client = operand.selector.kind == Selector::Kind::record && keys.type == KeyType::address &&
+                            operand.pattern && std::ranges::count(Pattern::group_names(*operand.pattern), "client") > 0;
+  return takes_client ? Selector{Selector::Kind::columns, {"client"}} : operand.selector;
+}
+
+std::vector<std::string> names_of(const Selector& selector) {
+  if (selector.kind != Selector::Kind::regex)
+    return selector.parts.empty() ? std::vector<std::string>{"key"} : selector.parts;
+  std::vector<std::string> names = Pattern::group_names(selector.parts[0]);
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) names[i] = std::to_string(i + 1);
+  }
+  return names.empty() ? std::vector<std::string>{"key"} : names;
+}
+
+KeyShape shape_of(const Selector& selector, const KeyOptions& keys, const RecordOptions& records) {
+  using Kind = KeyShape::Kind;
+  KeyShape shape{keys};
+  const auto add = [&](Kind kind, const std::vector<std::string>& names) {
+    shape.kinds.push_back(kind);
+    shape.names.insert(shape.names.end(), names.begin(), names.end());
+  };
+  const bool is_typed = keys.type != KeyType::text;
+  const bool interval_is_key = records.every && selector.kind == Selector::Kind::record && !is_typed;
+  if (records.every && !interval_is_key) add(Kind::interval, {"time"});
+  if (records.per) add(Kind::group, {*records.per});
+  shape.leading = shape.kinds.size();
+  const std::vector<std::string> names = names_of(selector);
+  if (interval_is_key) {
+    add(Kind::interval, {"time"});
+  } else {
+    if (is_typed) add(Kind::typed, {names[0]});
+    if (!is_typed || names.size() > 1) add(Kind::texts, {names.begin() + (is_typed ? 1 : 0), names.end()});
+  }
+  if (shape.kinds.size() == 1 && !interval_is_key) shape.kinds.clear();
+  return shape;
 }
 
 }  // namespace
@@ -84,30 +162,100 @@ KeyOptions settle_key_options(KeyOptions keys, const RecordOptions& records) {
   return keys;
 }
 
-RecordFormat::RecordFormat(const Operand& operand, RecordOptions record_options, const KeyOptions& key_options)
+RecordFormat::RecordFormat(const Operand& operand, RecordOptions record_options, const KeyOptions& key_options,
+                           bool for_listing)
     : records(std::move(record_options)),
       keys(settle_key_options(key_options, records)),
-      selector(operand.selector),
-      match(operand.match),
+      measure(measure_of(records)),
+      shown_measure(named_measure(records)),
+      selector(selector_of(operand, keys)),
+      pattern(operand.pattern),
+      time_format(operand.time_format),
       terminator(records.nul_terminated ? '\0' : '\n'),
       parts(key_parts_of(selector)),
-      key_parts(parts.size()) {
+      key_parts(parts.size()),
+      lists_parts(for_listing) {
   if (operand.delimiter) records.delimiter = operand.delimiter;
   records.encoding = operand.encoding.value_or(records.encoding);
   records.json_records = operand.json_records.value_or(records.json_records);
-  const auto add_part = [&](const std::string& name) {
-    refuse_if(name.empty(), "--where and --weight need a field number, a column name or a JSON path");
-    parts.push_back({name, is(Selector::Kind::json) ? std::nullopt : field_number(name)});
-  };
-  for (const Condition& condition : records.where) add_part(condition.part);
-  if (records.weight) add_part(*records.weight);
-  named_columns = !is(Selector::Kind::json) && std::ranges::any_of(parts, &Part::is_named);
+  matches = records.also_match;
+  if (operand.match) matches.push_back(*operand.match);
+  input_format = input_format_of(operand, records);
+  if (operand.log_format)
+    log = std::make_shared<LogFormat>(LogFormat{"template", {LogTemplate::from_nginx(*operand.log_format)}});
+  shape = shape_of(selector, keys, records);
+  if (shape.is_tuple()) keys.type = KeyType::text;
+  add_other_parts(operand);
+  named_columns =
+      !is(Selector::Kind::json) && (is(Selector::Kind::columns) || std::ranges::any_of(parts, &Part::is_named));
   csv = named_columns || (records.quoted && records.delimiter && !is(Selector::Kind::json));
   check(*this);
+  check_measures(*this);
+  key_origin = origin_of_keys();
+  if (is_later_step()) read_counts_instead();
+}
+
+// The options have only said what the keys are. Tuples and pairs come as they are encoded.
+void RecordFormat::read_counts_instead() {
+  records = {.nul_terminated = records.nul_terminated, .counted = true, .step = records.step};
+  keys = keys.type == KeyType::text || measure == Measure::distinct ? KeyOptions{}
+                                                                    : KeyOptions{keys.type, false, false, keys.mask};
+  selector = {};
+  parts = key_parts_of(selector);
+  key_parts = 1;
+  matches.clear();
+  time_parts.clear();
+  input_format.clear();
+  log.reset();
+  pattern.reset();
+  group_part = weight_part = value_part = std::nullopt;
+  named_columns = csv = false;
+}
+
+void RecordFormat::add_other_parts(const Operand& operand) {
+  const auto add_part = [&](const std::string& name) {
+    refuse_if(name.empty(), "a PART is a field number or a name, and cannot be empty");
+    parts.push_back({name, is(Selector::Kind::json) ? std::nullopt : field_number(name)});
+    return parts.size() - 1;
+  };
+  for (const Condition& condition : records.where) add_part(condition.part);
+  if (records.per) group_part = add_part(*records.per);
+  if (records.weight) weight_part = add_part(*records.weight);
+  if (records.distinct) value_part = add_part(*records.distinct);
+  if (needs_time()) {
+    if (operand.time) time_parts = {add_part(*operand.time)};
+    for (const char* name : {"time", "timestamp", "@timestamp", "ts"}) {
+      if (operand.time) break;
+      time_parts.push_back(parts.size());
+      parts.push_back({.name = name, .is_guess = true});
+    }
+  }
+  if (needs_time() || pattern) parts.push_back({.is_guess = true});
+}
+
+bool RecordFormat::may_be_table() const {
+  return named_columns || lists_parts || (needs_time() && !records.counted) ||
+         std::ranges::any_of(sharers, [](const RecordFormat* each) { return each->csv || each->may_be_table(); });
+}
+
+void RecordFormat::find_time(const std::function<bool(size_t part)>& has, Layout& layout) const {
+  layout.time_parts.clear();
+  for (const size_t part : time_parts) {
+    if (parts[part].field || has(part)) layout.time_parts.push_back(part);
+  }
+}
+
+std::optional<size_t> RecordFormat::telling_part(const Layout& layout) const {
+  if (layout.kind == Layout::Kind::pattern) return parts.size() - 1;
+  const auto named = std::ranges::find_if(parts, &Part::is_named);
+  const bool may_misfit = layout.kind != Layout::Kind::fields && layout.kind != Layout::Kind::w3c;
+  return may_misfit && named != parts.end() ? std::optional(named - parts.begin()) : std::nullopt;
 }
 
 RecordFormat list_format(const RecordFormat& input, const std::optional<std::string>& list_key) {
   using Kind = Selector::Kind;
+  refuse_if(input.shape.is_tuple(),
+            "a LIST of integers or addresses has one part for its key; select one, or leave out the key type");
   Operand operand;
   if (list_key && list_key != "0") {
     operand.selector = {field_number(*list_key) ? Kind::fields : Kind::columns, {*list_key}};
@@ -127,7 +275,7 @@ RecordFormat list_format(const RecordFormat& input, const std::optional<std::str
       !input.is(Kind::record) && std::ranges::none_of(std::span(input.parts).first(input.key_parts),
                                                       [](const auto& part) { return part.field == 0; });
   format.list = {list_key.has_value(), input.selector.kind, selects ? input.key_parts : 0, input.given_syntax(),
-                 !list_key && input.key_origin() == KeyOrigin::cells};
+                 !list_key && input.key_origin == KeyOrigin::cells};
   return format;
 }
 
@@ -149,19 +297,22 @@ size_t RecordFormat::binary_width() const {
 
 std::vector<std::string> RecordFormat::expressions() const {
   std::vector<std::string> all = records.exclude;
-  if (match) all.push_back(*match);
+  all.insert(all.end(), matches.begin(), matches.end());
+  if (pattern) all.push_back(*pattern);
+  for (const Condition& condition : records.where) {
+    if (condition.test == Condition::Test::matches) all.push_back(condition.value);
+  }
   if (is(Selector::Kind::regex)) all.push_back(selector.parts[0]);
   return all;
 }
 
-KeyOrigin RecordFormat::key_origin() const {
-  if (records.counted && records.as_lines) return KeyOrigin::lines;
-  if (csv || is(Selector::Kind::json) || (records.counted && !records.raw)) return KeyOrigin::cells;
+KeyOrigin RecordFormat::origin_of_keys() const {
+  if (csv || may_be_table() || input_format == "json" || (records.counted && !records.raw)) return KeyOrigin::cells;
   return !records.raw ? KeyOrigin::lines : records.counted ? KeyOrigin::raw_counts : KeyOrigin::raw_lines;
 }
 
 bool RecordFormat::looks_inside_records() const {
-  return !is(Selector::Kind::record) || keys.type == KeyType::address || named_columns;
+  return !is(Selector::Kind::record) || needs_names() || keys.type == KeyType::address;
 }
 
 }  // namespace hashcut

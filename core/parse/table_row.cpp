@@ -1,6 +1,7 @@
 #include "core/parse/table_row.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/rows.h"
 #include "core/keys/parts.h"
@@ -53,7 +54,8 @@ std::vector<int> TableRow::columns_named(std::string_view name) const {
 
 const RecordFormat::Part* TableRow::missing_part(const RecordFormat& format) const {
   const auto missing = std::ranges::find_if(format.parts, [&](const RecordFormat::Part& part) {
-    return part.is_named() && columns_named(part.name).empty();
+    if (part.name.empty() || part.is_guess || !columns_named(part.name).empty()) return false;
+    return !part.field || (part.is_selected && (cells() == 1 || std::cmp_greater(*part.field, cells())));
   });
   return missing == format.parts.end() ? nullptr : &*missing;
 }

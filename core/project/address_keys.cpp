@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/keys/parts.h"
 #include "core/keys/print.h"
+#include "core/parse/log_format.h"
 #include "core/project/key_maker.h"
 
 namespace hashcut {
@@ -18,9 +19,38 @@ std::string printed(Address address) {
   return {text, print_address(text, address)};
 }
 
+// The name in front of an address, as in `"client":"`, `client: ` or `client=`. Where there is one, the number of the
+// field is likely to differ from line to line.
+std::string_view label_before(std::string_view text, std::string_view& mark) {
+  const auto is_in_name = [](char byte) { return is_letter(byte) || byte == '_' || byte == '-'; };
+  for (const std::string_view known : {"\":\"", "\": \"", ": ", "="}) {
+    if (!text.ends_with(known)) continue;
+    mark = known;
+    text.remove_suffix(known.size());
+    return text.substr(std::find_if_not(text.rbegin(), text.rend(), is_in_name).base() - text.begin());
+  }
+  return {};
+}
+
+// "-e 'client: ([^ ,]+)' picks 192.0.2.1"
+std::string describe_labelled(std::string_view line) {
+  std::string choices;
+  size_t count = 0;
+  for (auto found = find_address(line); found && count < most_choices; found = find_address(line, found->end)) {
+    std::string_view mark;
+    const std::string_view label = label_before(line.substr(0, found->begin), mark);
+    if (label.empty() || label.size() > 64) continue;
+    const std::string option = mark.starts_with('"') ? fmt::format("-j with the path of {}", excerpt(label))
+                                                     : fmt::format("-e '{}{}([^ ,]+)'", label, mark);
+    choices += fmt::format("{}{} picks {}", count++ > 0 ? ", " : "", option, printed(found->address));
+  }
+  return choices.empty() ? choices : choices + "; `hashcut parts FILE` shows more";
+}
+
 // "-f 6 picks 192.0.2.1, -f 9 picks 198.51.100.7"
 std::string describe_choices(std::string_view line, FieldSyntax syntax) {
-  std::string choices;
+  std::string choices = describe_labelled(line);
+  if (!choices.empty()) return choices;
   size_t count = 0;
   for (int number = 1; count < most_choices && number < 1000; ++number) {
     std::string_view field;
@@ -111,6 +141,12 @@ std::string_view KeyMaker::without_colours(std::string_view text) {
 }
 
 void KeyMaker::make_address(std::string_view text, bool whole, size_t record) {
+  if (whole && layout_->client) {
+    const std::string_view client = layout_->client->part_of(text);
+    if (is_there(client)) return make_address(client, false, record);
+    const auto first = find_address(text);
+    if (!first || text.find_first_not_of("[\"") != first->begin) return lacks_key(client, record, "no client");
+  }
   if (!whole) text = without_name(text);
   const auto first = find_address(text);
   if (!first || (first->end < text.size() && text[first->end] == '/')) {

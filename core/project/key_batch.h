@@ -9,6 +9,8 @@
 
 namespace hashcut {
 
+struct Layout;
+
 template <typename Key>
 struct Lane : Rows<Key> {
   const uint16_t* records = nullptr;  // the record that each key came from
@@ -19,6 +21,7 @@ struct KeyBatch : PerLane<Lane> {
   KeyBatch() : PerLane() {}
 
   size_t size = 0;
+  const Layout* layout = nullptr;
   const std::string_view* bodies = nullptr;
   const uint64_t* positions = nullptr;
   std::span<const uint16_t> keyless;

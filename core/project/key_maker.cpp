@@ -39,14 +39,19 @@ void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, c
   begin();
   layout_ = &layout;
   const bool whole = layout.whole_record;
-  switch (format_.keys.type) {
-    case KeyType::text:
-      return make_texts({parts, size}, columns, whole);
-    case KeyType::integer:
-      return make_integers({parts, size});
-    case KeyType::address:
-      return make_addresses({parts, size}, whole);
+  const bool interval_is_key = format_.makes_tuples() && format_.shape.kinds.back() == KeyShape::Kind::interval;
+  if (interval_is_key) {
+    for (size_t i = 0; i < size; ++i) texts_.keys[i] = {room_for_intervals() + i * interval_size, interval_size};
+    texts_.one_for_each_record(size);
+  } else if (format_.first_type() == KeyType::integer) {
+    make_integers({parts, size});
+  } else if (format_.first_type() == KeyType::address) {
+    make_addresses({parts, size}, whole);
+  } else {
+    make_texts({parts, size}, columns, whole);
   }
+  if (format_.makes_tuples() && format_.shape.kinds.size() > 1) make_tuples(columns, size);
+  if (format_.value_part) make_pairs(columns[*format_.value_part], size);
 }
 
 void KeyMaker::make_keys(std::span<const Integer> integers) {
@@ -55,16 +60,19 @@ void KeyMaker::make_keys(std::span<const Integer> integers) {
 }
 
 void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole) {
-  const bool joined = layout_->key_parts > 1, trimmed = format_.keys.trim, folded = format_.keys.fold_case;
+  const bool joined = layout_->key_parts > 1 || format_.makes_tuples();
+  const bool trimmed = format_.keys.trim, folded = format_.keys.fold_case;
   const bool empty_is_key = format_.records.raw && whole;
-  if (!joined && !trimmed && !folded && !format_.has_counts() && !layout_->counted &&
-      (whole || std::ranges::none_of(parts, [](Bytes part) { return part.empty(); }))) {
+  if (!joined && !trimmed && !folded && !format_.has_counts() && !format_.value_part && !layout_->counted &&
+      ((whole && columns == nullptr) || std::ranges::none_of(parts, [](Bytes part) { return part.empty(); }))) {
     unchanged_texts_ = parts.data();
     return texts_.one_for_each_record(parts.size());
   }
   size_t size = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
-    std::string_view key = joined ? join(columns, i) : trimmed ? trim_blanks(parts[i]) : parts[i];
+    std::string_view key = joined ? join({columns, layout_->key_parts}, i) : trimmed ? trim_blanks(parts[i]) : parts[i];
+    // There is no key if all parts are empty.
+    if (joined && key.size() + 1 == layout_->key_parts && is_there(key)) key = gap_part(Gap::empty);
     if (key.empty() && (!empty_is_key || is_gap(key, Gap::broken))) [[unlikely]] {
       lacks_key(key, i);
       continue;
@@ -75,25 +83,26 @@ void KeyMaker::make_texts(std::span<const std::string_view> parts, const Column*
   texts_.size = size;
 }
 
-// There is no key if a part is missing or all are empty.
-std::string_view KeyMaker::join(const Column* columns, size_t record) {
-  for (size_t i = 0; i < format_.key_parts; ++i) {
+// Gives the gap of a part that is missing.
+std::string_view KeyMaker::join(std::span<const Column> columns, size_t record) {
+  for (size_t i = 0; i < columns.size(); ++i) {
     std::string_view part = columns[i][record];
-    if (is_gap(part, Gap::absent) || is_gap(part, Gap::broken) || is_gap(part, Gap::unmatched)) return part;
+    if (!is_there(part)) return part;
     if (format_.keys.trim) part = trim_blanks(part);
     // Folding can make `\T` an escape.
     if (format_.keys.fold_case && part.starts_with('"')) part = fold_case(part);
-    joined_[i] = {part, format_.stored_spelling ? part.find('\t') != Bytes::npos : needs_quotes(part, part_breaks)};
+    joined_[i] = {part, format_.stored_spelling && !format_.makes_tuples() ? part.find('\t') != Bytes::npos
+                                                                           : needs_quotes(part, part_breaks)};
   }
+  if (columns.size() == 1 && !joined_[0].quoted && !format_.keys.fold_case) return joined_[0].text;
   const auto write_parts = [&](auto append) {
-    for (size_t i = 0; i < format_.key_parts; ++i) {
+    for (size_t i = 0; i < columns.size(); ++i) {
       if (i > 0) append("\t");
       joined_[i].quoted ? void(write_json_string(joined_[i].text, StrayBytes::keep, append)) : append(joined_[i].text);
     }
   };
   size_t size = 0;
   write_parts([&](std::string_view piece) { size += piece.size(); });
-  if (size == format_.key_parts - 1) return gap_part(Gap::empty);
   if (size > plan_.record_limit) throw TooLong{"the key", &Plan::record_limit, size, record};
   char* const key = scratch_.take(size);
   char* end = key;
@@ -137,47 +146,9 @@ inline void KeyMaker::add_integer(Integer integer, size_t record) {
   }
 }
 
-void KeyMaker::complete(const std::string_view* weights, KeyBatch& batch) {
-  complete(weights, batch, numbers_, batch.numbers);
-  complete(weights, batch, wide_numbers_, batch.wide_numbers);
-  complete(weights, batch, texts_, batch.texts);
-  if (unchanged_texts_ != nullptr) batch.texts.keys = unchanged_texts_;
-  batch.keyless = {keyless_, keyless_count_};
-  batch.ranges = ranges_;
-}
-
-template <typename Key>
-void KeyMaker::complete(const std::string_view* weights, const KeyBatch& batch, LaneBuffer<Key>& buffer,
-                        Lane<Key>& lane) {
-  if (weights != nullptr) {
-    for (size_t i = 0, size = std::exchange(buffer.size, 0); i < size; ++i) {
-      const auto weight = weigh(weights[buffer.records[i]], buffer.records[i]);
-      if (!weight) continue;
-      buffer.counts[buffer.size] = *weight;
-      buffer.add(buffer.keys[i], buffer.records[i]);
-    }
-  }
-  lane = {{buffer.keys, {buffer.size, weights != nullptr ? buffer.counts : nullptr}}, buffer.records};
-  if (batch.positions == nullptr) return;
-  lane.positions = buffer.size == batch.size ? batch.positions : buffer.positions;
-  if (buffer.size == batch.size) return;
-  for (size_t i = 0; i < buffer.size; ++i) buffer.positions[i] = batch.positions[buffer.records[i]];
-}
-
-std::optional<uint64_t> KeyMaker::weigh(std::string_view text, size_t record) {
-  const auto weight = parse_integer(text);
-  if (weight && !weight->negative) return weight->bits;
-  const char* what = format_.records.counted ? "count" : "weight";
-  if (weight) {
-    fail(record, fmt::format("the {} {} is negative, and counts cannot be", what, excerpt(text)));
-  } else if (trim_blanks(text) == "-") {
-    return 0;
-  } else if (trim_blanks(text).empty()) {
-    lacks_key(text, record, "no weight");
-  } else {
-    is_invalid(record, "not a whole number", fmt::format("the {} {} is not a whole number", what, excerpt(text)));
-  }
-  return std::nullopt;
+const char* misfit_cause(const Layout& layout) {
+  if (layout.is_json()) return "not a whole JSON object or array";
+  return layout.kind == Layout::Kind::logfmt ? "no key=value" : "the line does not fit the log's format";
 }
 
 void KeyMaker::lacks_key(std::string_view part, size_t record, const char* cause) {
@@ -190,8 +161,8 @@ void KeyMaker::lacks_key(std::string_view part, size_t record, const char* cause
     return is_invalid(record, "not COUNT<TAB>KEY", "the record is not COUNT<TAB>KEY, which --counted reads");
   }
   if (is_gap(part, Gap::broken)) {
-    cause = "not a whole JSON object or array";
-  } else if (is_gap(part, Gap::absent) && layout_->is_json()) {
+    cause = misfit_cause(*layout_);
+  } else if (is_gap(part, Gap::absent) && layout_->is_json() && cause == nullptr) {
     cause = "the path, written like a.b.0, leads to no string, number or boolean";
   } else if (cause == nullptr) {
     cause = is_gap(part, Gap::absent) ? "the part is not there" : "the part is empty";

@@ -30,6 +30,8 @@ class KeyMaker {
   // `parts` is the first of the `columns`, which may be null if there is no other.
   void make_keys(const std::string_view* parts, const Column* columns, const Layout& layout, size_t size);
   void make_keys(std::span<const Integer> integers);
+  // Where `make_keys` finds the interval of each record.
+  char* room_for_intervals() { return intervals_ + key_padding; }
   // Fills the lanes of `batch` with those keys, their weights and their positions.
   void complete(const std::string_view* weights, KeyBatch& batch);
 
@@ -59,7 +61,12 @@ class KeyMaker {
 
   void begin();
   void make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole);
-  std::string_view join(const Column* columns, size_t record);
+  std::string_view join(std::span<const Column> columns, size_t record);
+  void make_tuples(const Column* columns, size_t size);
+  std::string_view make_tuple(Bytes selected, const Column* columns, size_t record);
+  void make_pairs(const Column& values, size_t size);
+  template <typename Remake>
+  void remake_keys(size_t size, Remake remake);
   std::string_view fold_case(std::string_view text);
   void make_integers(std::span<const std::string_view> parts);
   void add_integer(Integer integer, size_t record);
@@ -73,7 +80,9 @@ class KeyMaker {
   void add_range(Network range, std::string_view text, size_t record);
   template <typename Key>
   void complete(const std::string_view* weights, const KeyBatch& batch, LaneBuffer<Key>& buffer, Lane<Key>& lane);
-  std::optional<uint64_t> weigh(std::string_view text, size_t record);
+  template <typename Key>
+  void weigh(const std::string_view* weights, LaneBuffer<Key>& buffer);
+  bool read_weight(std::string_view text, size_t record, Int128& amount, uint64_t& count);
   char* typed_key_room() { return typed_keys_ + texts_.size * longest_typed_key; }
 
   void lacks_key(std::string_view part, size_t record, const char* cause = nullptr);
@@ -92,9 +101,13 @@ class KeyMaker {
   uint16_t keyless_[batch_capacity];
   size_t keyless_count_ = 0;
   char typed_keys_[batch_capacity * longest_typed_key + key_padding];
+  char intervals_[batch_capacity * interval_size + 2 * key_padding];
   std::vector<ListEntry> ranges_;
   const Layout* layout_ = nullptr;
   Outcome outcome_;
 };
+
+// Why a record is Gap::broken.
+const char* misfit_cause(const Layout& layout);
 
 }  // namespace hashcut

@@ -15,12 +15,14 @@ RecordReader::RecordReader(const RecordFormat& format, const Plan& plan, Extras 
       scratch_(scratch),
       framer_(format, extras.whole_records),
       maker_(format, plan, scratch),
-      fields_(make_field_reader(format, scratch)),
+      fields_(make_field_reader(scratch)),
       columns_(format.parts.size() + (format.records.counted || format.list ? 2 : 0)) {
-  if (format.match) matches_.emplace_back(*format.match, plan.regex_memory);
+  for (const std::string& expression : format.matches) matches_.emplace_back(expression, plan.regex_memory);
   for (const std::string& expression : format.records.exclude) excludes_.emplace_back(expression, plan.regex_memory);
   if (format.is(Selector::Kind::regex)) groups_ = make_regex_reader(format, plan);
-  tally_.parts.resize(format.parts.size());
+  for (const Condition& condition : format.records.where) conditions_.emplace_back(condition, plan);
+  if (format.needs_time()) times_.emplace(format);
+  for (const RecordFormat::Part& part : format.parts) tally_.parts.push_back({.found = part.is_guess});
   batch_.positions = extras.positions ? positions_ : nullptr;
   batch_.terminator = format.terminator;
 }
@@ -52,9 +54,10 @@ const KeyBatch* RecordReader::next() {
   }
   is_framed_ = false;
   batch_.size = records_.size;
+  batch_.layout = records_.layout;
   batch_.header = records_.header;
   for (size_t i = 0; extras_.positions && i < batch_.size; ++i) positions_[i] = position_ + records_.starts[i];
-  maker_.complete(format_.has_counts() ? columns_[format_.parts.size() - !format_.records.counted].data() : nullptr,
+  maker_.complete(format_.has_counts() ? columns_[format_.weight_part.value_or(format_.parts.size())].data() : nullptr,
                   batch_);
   settle();
   return &batch_;
@@ -78,46 +81,44 @@ void RecordReader::unpack() {
   maker_.make_keys({integers, records_.size});
 }
 
-template <typename Keep>
-void RecordReader::rule_out(size_t columns, Keep keep) {
-  size_t size = 0;
-  for (size_t i = 0; i < records_.size; ++i) {
-    if (!keep(i)) continue;
-    for (size_t column = 0; column < columns; ++column) columns_[column][size] = columns_[column][i];
-    records_.starts[size] = records_.starts[i];
-    records_.bodies[size++] = records_.bodies[i];
-  }
-  tally_.ruled_out += std::exchange(records_.size, size) - size;
-}
-
 void RecordReader::make_keys() {
   const Layout& layout = *records_.layout;
   if (!matches_.empty() || !excludes_.empty()) {
-    rule_out(0, [&](size_t i) {
+    uint8_t passes[batch_capacity];
+    for (size_t i = 0; i < records_.size; ++i) {
       const auto finds = [&](Pattern& pattern) { return pattern.finds(records_.bodies[i]); };
-      return std::ranges::all_of(matches_, finds) && std::ranges::none_of(excludes_, finds);
-    });
+      passes[i] = std::ranges::all_of(matches_, finds) && std::ranges::none_of(excludes_, finds);
+    }
+    keep_only(passes, 0);
   }
   if (layout.counted) split_counts();
   if (format_.list && format_.list->has_printed_keys && layout.whole_record) {
     for (std::string_view& body : std::span(records_.bodies.data(), records_.size)) body = key_printed_as(body);
   }
   const std::string_view* subjects = layout.counted ? columns_.back().data() : records_.bodies.data();
-  if (layout.whole_record && layout.fields.size() == 1)
+  if (layout.whole_record && layout.fields.size() == 1 && layout.kind != Layout::Kind::pattern)
     return maker_.make_keys(subjects, nullptr, layout, records_.size);
-
   read_parts({subjects, records_.size});
-  if (!format_.records.where.empty()) rule_out(columns_.size(), [&](size_t i) { return meets_conditions(i); });
+  if (times_) times_->read({subjects, records_.size}, columns_.data(), layout, instants_);
+  sift();
+  if (format_.records.every) times_->put_intervals({instants_, records_.size}, maker_.room_for_intervals());
   maker_.make_keys(columns_[0].data(), columns_.data(), layout, records_.size);
+}
+
+PartReader* RecordReader::reader_by_name(Layout::Kind kind) {
+  using Kind = Layout::Kind;
+  if (kind == Kind::fields || kind == Kind::w3c) return nullptr;
+  std::unique_ptr<PartReader>& reader = by_name_[kind == Kind::json_values ? Kind::json_lines : kind];
+  if (!reader) reader = make_named_reader(kind, format_, plan_, scratch_, tally_.parts);
+  return reader.get();
 }
 
 void RecordReader::read_parts(std::span<const std::string_view> subjects) {
   const Layout& layout = *records_.layout;
-  if (layout.is_json() && !json_) json_ = make_json_reader(format_, plan_, scratch_, tally_.parts);
-  if (groups_) groups_->read(subjects, layout, columns_.data());
-  (layout.is_json() ? json_ : fields_)->read(subjects, layout, columns_.data());
+  for (PartReader* reader : {groups_.get(), fields_.get(), reader_by_name(layout.kind)}) {
+    if (reader != nullptr) reader->read(subjects, layout, columns_.data());
+  }
   tally_.parsed += subjects.size();
-  const auto is_there = [](std::string_view part) { return !is_gap(part, Gap::absent) && !is_gap(part, Gap::broken); };
   for (size_t part = 0; part < layout.fields.size(); ++part) {
     bool& found = tally_.parts[part].found;
     found = found || std::any_of(columns_[part].begin(), columns_[part].begin() + subjects.size(), is_there);
@@ -140,15 +141,6 @@ inline std::string_view RecordReader::key_printed_as(std::string_view text) {
   return *read_json_string(text, scratch_.take(text.size()));
 }
 
-// A broken record passes, to be tallied as having no key.
-bool RecordReader::meets_conditions(size_t record) const {
-  const Column* column = &columns_[format_.key_parts];
-  return std::ranges::all_of(format_.records.where, [&](const Condition& condition) {
-    const std::string_view part = (*column++)[record];
-    return is_gap(part, Gap::broken) || (part == condition.value) == condition.equal;
-  });
-}
-
 void RecordReader::give_endings() {
   for (size_t i = 0; i < records_.size; ++i) {
     const std::string_view body = ended_[i] = records_.bodies[i];
@@ -162,21 +154,37 @@ void RecordReader::give_endings() {
 
 void RecordReader::settle() {
   const KeyMaker::Outcome& outcome = maker_.outcome();
-  if (outcome.failed) throw RecordError{chunk_->place_of(records_.starts[*outcome.failed]), outcome.failure};
-  const auto note = [&](std::optional<Remark>& first, size_t record, std::string_view text) {
-    if (!Remark{file_, {chunk_->start.offset + records_.starts[record]}}.is_before(first)) return;
-    first = {file_, chunk_->place_of(records_.starts[record]), std::string(text)};
-  };
-  if (outcome.skipped > 0) note(tally_.first_skipped, outcome.first_skipped, outcome.skip_cause);
-  if (!outcome.unclear.empty()) note(tally_.first_unclear, outcome.unclear[0], outcome.choices);
-  if (format_.keys.type == KeyType::address && records_.layout->whole_record && !format_.list) take_census();
+  if (outcome.failed) {
+    const Place place = chunk_->place_of(records_.starts[*outcome.failed]);
+    if (!rejected_ || place.offset < rejected_->place.offset) throw RecordError{place, outcome.failure};
+  }
+  if (rejected_) throw RecordError(*rejected_);
+  if (outcome.skipped > 0) note(tally_.first_skipped, outcome.first_skipped, [&] { return outcome.skip_cause; });
+  if (!outcome.unclear.empty()) note(tally_.first_unclear, outcome.unclear[0], [&] { return outcome.choices; });
+  if (format_.takes_client() && records_.layout->whole_record && !format_.list) take_census();
+  if (file_ == 0 && chunk_->start.offset == 0 && records_.size > 1 && records_.starts[0] == 0) look_for_counts();
   tally_.skipped += outcome.skipped;
   tally_.unmatched += outcome.unmatched;
   batch_.for_each_lane([&](const auto& lane) {
-    if (lane.counts == nullptr) tally_.total_count += static_cast<double>(lane.size);
-    for (size_t i = 0; lane.counts != nullptr && i < lane.size; ++i) {
-      tally_.total_count += static_cast<double>(lane.counts[i]);
-    }
+    Int128 total = lane.counts == nullptr && lane.sums == nullptr ? lane.size : 0;
+    for (size_t i = 0; lane.sums == nullptr && lane.counts != nullptr && i < lane.size; ++i) total += lane.counts[i];
+    for (size_t i = 0; lane.sums != nullptr && i < lane.size; ++i) total += lane.sums[i];
+    if (total != 0) tally_.total_count += static_cast<double>(total) / (lane.sums != nullptr ? Decimal::scale : 1);
+  });
+}
+
+void RecordReader::note(std::optional<Remark>& first, size_t record, const std::function<std::string()>& text) {
+  if (!Remark{file_, {chunk_->start.offset + records_.starts[record]}}.is_before(first)) return;
+  first = {file_, chunk_->place_of(records_.starts[record]), text()};
+}
+
+// As `count` prints them: highest first.
+void RecordReader::look_for_counts() {
+  if (!records_.layout->whole_record || format_.has_counts() || format_.binary_width() != 0) return;
+  uint64_t last = UINT64_MAX;
+  tally_.looks_counted = std::all_of(records_.bodies.begin(), records_.bodies.begin() + records_.size, [&](Bytes line) {
+    const auto count = line.find('\t') == Bytes::npos ? std::nullopt : parse_integer(line.substr(0, line.find('\t')));
+    return count && count->bits <= std::exchange(last, count->bits);
   });
 }
 

@@ -2,12 +2,15 @@
 // select parts, test conditions, make keys.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "core/parse/framer.h"
 #include "core/parse/pattern.h"
+#include "core/project/condition.h"
 #include "core/project/key_maker.h"
+#include "core/project/record_times.h"
 #include "core/project/tally.h"
 
 namespace hashcut {
@@ -31,12 +34,18 @@ class RecordReader {
   void read_parts(std::span<const std::string_view> subjects);
   void split_counts();
   std::string_view key_printed_as(std::string_view text);
-  bool meets_conditions(size_t record) const;
-  template <typename Keep>
-  void rule_out(size_t columns, Keep keep);
+  PartReader* reader_by_name(Layout::Kind kind);
+  void sift();
+  void drop_misfits(uint8_t* passes);
+  void keep_window(uint8_t* passes);
+  void keep_matching(uint8_t* passes);
+  void reject(size_t record, const char* cause, uint8_t* passes);
+  void note(std::optional<Remark>& first, size_t record, const std::function<std::string()>& text);
+  void keep_only(const uint8_t* passes, size_t columns);
   void give_endings();
   void settle();
   void take_census();
+  void look_for_counts();
 
   const RecordFormat& format_;
   const Plan& plan_;
@@ -45,7 +54,10 @@ class RecordReader {
   Framer framer_;
   KeyMaker maker_;
   std::vector<Pattern> matches_, excludes_;
-  std::unique_ptr<PartReader> groups_, fields_, json_;
+  std::unique_ptr<PartReader> groups_, fields_;
+  std::map<Layout::Kind, std::unique_ptr<PartReader>> by_name_;
+  std::vector<ConditionCheck> conditions_;
+  std::optional<RecordTimes> times_;
   Tally tally_;
 
   const Chunk* chunk_ = nullptr;
@@ -56,6 +68,8 @@ class RecordReader {
   RecordBatch records_;
   KeyBatch batch_;
   uint64_t positions_[batch_capacity];
+  std::optional<RecordError> rejected_;  // under --invalid fail; an earlier record may yet have another error
+  int64_t instants_[batch_capacity];
   Column ended_;                 // copies of the records that have no ending of their own
   std::vector<Column> columns_;  // the parts; then, for counted records, the count and the key
 };

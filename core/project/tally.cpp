@@ -20,8 +20,9 @@ void Tally::add(const Tally& other) {
   parsed += other.parsed;
   unmatched += other.unmatched;
   skipped += other.skipped;
+  looks_counted |= other.looks_counted;
   total_count += other.total_count;
-  for (const auto remark : {&Tally::first_skipped, &Tally::first_unclear}) {
+  for (const auto remark : {&Tally::first_skipped, &Tally::first_unclear, &Tally::first_ruled_out}) {
     if (other.*remark && (other.*remark)->is_before(this->*remark)) this->*remark = other.*remark;
   }
   census.add(other.census.lines());

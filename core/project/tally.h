@@ -47,13 +47,15 @@ struct Tally {
   void add(const Tally& other);
 
   uint64_t records = 0;
-  uint64_t ruled_out = 0;  // by --match, --exclude or --where
+  uint64_t ruled_out = 0;  // by a pattern, a condition or the window of time
   uint64_t parsed = 0;     // those that the patterns left, if parts are selected
   uint64_t unmatched = 0;  // by --regex; in a list, comments
   uint64_t skipped = 0;
   double total_count = 0;
   std::optional<Remark> first_skipped;
   std::optional<Remark> first_unclear;
+  std::optional<Remark> first_ruled_out;
+  bool looks_counted = false;  // the first records are COUNT<TAB>KEY, and were not read as such
   AddressCensus census;
   std::vector<PartSearch> parts;
 };

@@ -24,10 +24,11 @@ std::optional<bool> is_marked(Head head) {
 // The last `#Fields:` line of whole records; empty if there is none.
 std::string_view last_directive(std::string_view text) {
   std::string_view found;
-  for (size_t at = 0, ahead = 0; (ahead = find_text(text.substr(at), w3c_directive)) != none; ++at) {
+  for (size_t at = 0, ahead = 0; (ahead = find_text(text.substr(at), directive_stem)) != none; ++at) {
     at += ahead;
-    const size_t before = at == 0 ? none : text.find_last_not_of('\0', at - 1);
-    if (before == none || text[before] == '\n') found = text.substr(at);
+    const size_t start = at - std::min<size_t>(at, 2);
+    const size_t before = start == 0 ? none : text.find_last_not_of('\0', start - 1);
+    if ((before == none || text[before] == '\n') && is_directive(text.substr(start))) found = text.substr(start);
   }
   return without_cr(found.substr(0, found.find('\n')));
 }
@@ -67,7 +68,7 @@ void ChunkStream::read_header() {
   if (marked) skip(byte_order_mark.size());
   if (tidy && format_.terminator == '\n') {
     // Rotation can leave a hole in front of a header.
-    if (format_.named_columns || format_.records.header) {
+    if (format_.may_be_table() || format_.records.header) {
       decide_from_head([&](Head head) {
         skip(std::min(head.text.find_first_not_of('\0'), head.text.size()));
         return carried_ > 0 || ended_ ? std::optional(true) : std::nullopt;
@@ -91,6 +92,11 @@ void ChunkStream::read_header() {
       throw Error(fmt::format("{}: {}", name_, error.what()));
     }
   });
+  header.layout.modified = context_.modified;
+  for (Layout::View& view : header.layout.views) {
+    view.layout->modified = context_.modified;
+    view.header_end += next_.offset;
+  }
   layout_ = std::make_shared<Layout>(std::move(header.layout));
   const std::string_view text = carry().substr(0, header.size);
   if (text.find_first_not_of(std::string_view("\r\n\0", 3)) != none) {

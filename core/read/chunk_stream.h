@@ -17,6 +17,7 @@ class ChunkStream {
     Buffer carry;                    // holds a chunk
     std::function<bool()> is_quiet;  // whether reading on would wait for a pipe
     bool is_streamed;                // results are printed as the records come
+    int64_t modified = 0;            // as in Layout
   };
 
   // Reads as far as the header. `name` is for messages.

@@ -111,6 +111,7 @@ void InputFiles::examine(InputFile& input) {
   const std::string head = read_head(file, head_size);
   // The files of /proc and /sys do not know their size.
   input.regular = head.size() >= std::min<uint64_t>(input.size, head_size) && (input.size > 0 || head.empty());
+  input.modified = status.st_mtime;
   input.fingerprint = fingerprint_of(std::string_view(head).substr(0, input.size), status);
   const ByteStream::Options reading = input.reading(format_);
   std::string stem = input.path;

@@ -1,6 +1,7 @@
 // The files of one operand.
 #pragma once
 
+#include <ctime>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,7 +27,8 @@ struct InputFile {
   bool plain = false;    // regular, and neither packed nor transcoded
   uint64_t size = 0;
   uint64_t fingerprint = 0;
-  std::shared_ptr<Spool> copy;  // of a pipe, which it stands in for once that has been read
+  int64_t modified = std::time(nullptr);  // which is now for a pipe
+  std::shared_ptr<Spool> copy;            // of a pipe, which it stands in for once that has been read
 };
 
 class InputFiles {

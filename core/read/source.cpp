@@ -48,6 +48,7 @@ bool Source::open_next_text() {
   const auto member = std::make_shared<const std::string>(printable(bytes_->member()));
   first_.text_name = input_.name() + *member;
   const auto read = [this](char* data, size_t size) { return bytes_->read(data, size); };
+  context_.modified = bytes_->modified().value_or(input_.modified);
   text_.emplace(read, first_.text_name, Place{offset_, 1, member}, context_);
   first_.header = text_->header_text();
   first_.columns = text_->columns();

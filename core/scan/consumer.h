@@ -5,6 +5,8 @@
 
 namespace hashcut {
 
+struct RecordFormat;
+
 // Takes batches in no order, on the scan's workers.
 class ScanConsumer {
  public:
@@ -14,6 +16,13 @@ class ScanConsumer {
   // Asked between chunks. `pause` runs when no worker does, and has the workspace to itself.
   virtual bool wants_pause() const { return false; }
   virtual void pause() {}
+};
+
+// One way to read the records of a scan, and whom their keys go to. Only a batch has several.
+struct Projection {
+  const RecordFormat& format;
+  Extras extras;
+  ScanConsumer& consumer;
 };
 
 // Prints in input order. A chunk's batches go to `take_early`, in parallel with other chunks, until that refuses one.

@@ -11,32 +11,48 @@ constexpr size_t most_open_files = 8;
 // Ends the wait for a pipe once another task has failed.
 struct Stopped {};
 
+RecordFormat format_for_chunks(std::span<const Projection> projections) {
+  RecordFormat format = projections[0].format;
+  for (size_t i = 0; projections.size() > 1 && i < projections.size(); ++i)
+    format.sharers.push_back(&projections[i].format);
+  return format;
+}
+
+Extras extras_of_any(std::span<const Projection> projections) {
+  Extras any;
+  for (const Projection& each : projections) {
+    any.positions |= each.extras.positions;
+    any.whole_records |= each.extras.whole_records;
+  }
+  return any;
+}
+
 }  // namespace
 
-Pass::Worker::Worker(Pass& pass)
-    : buffer(pass.plan_.chunk * 3 / 2),
-      scratch(pass.plan_, pass.workspace_),
-      reader(pass.format_, pass.plan_, pass.extras_, scratch) {}
+Pass::Worker::Worker(Pass& pass) : buffer(pass.plan_.chunk * 3 / 2), scratch(pass.plan_, pass.workspace_) {
+  for (const Projection& each : pass.projections_) readers.emplace_back(each.format, pass.plan_, each.extras, scratch);
+}
 
-Pass::Pass(const InputFiles& files, const RecordFormat& format, const Plan& plan, Monitor& monitor, TempSpace temp,
-           Extras extras, ScanConsumer& consumer, OrderedConsumer* ordered)
+Pass::Pass(const InputFiles& files, std::span<const Projection> projections, const Plan& plan, Monitor& monitor,
+           TempSpace temp, OrderedConsumer* ordered)
     : files_(files),
-      format_(format),
+      projections_(projections),
+      format_(format_for_chunks(projections)),
       plan_(plan),
       monitor_(monitor),
-      extras_(extras),
-      consumer_(consumer),
+      extras_(extras_of_any(projections)),
       ordered_(ordered),
-      leaves_gaps_(extras.positions && !extras.whole_records && !ordered && leaves_gaps_between(files)),
-      source_options_{.is_streamed = ordered != nullptr,
-                      .checks_starts = format.csv && files.plain_bytes() && plan.threads > 1,
-                      .temp = std::move(temp)},
+      leaves_gaps_(extras_.positions && !extras_.whole_records && !ordered && leaves_gaps_between(files)),
+      source_options_{
+          .is_streamed = ordered != nullptr,
+          .checks_starts = (format_.csv || format_.may_be_table()) && files.plain_bytes() && plan.threads > 1,
+          .temp = std::move(temp)},
       workers_(plan.threads) {
   source_options_.on_silence = [this] {
     if (failed_file_ != SIZE_MAX) throw Stopped{};
     monitor_.advance(0);
   };
-  const bool in_file_order = (extras.positions && !leaves_gaps_) || extras.whole_records || ordered != nullptr;
+  const bool in_file_order = (extras_.positions && !leaves_gaps_) || extras_.whole_records || ordered != nullptr;
   cursors_.resize(in_file_order || source_options_.checks_starts ? 1 : plan.decoders);
 }
 
@@ -63,11 +79,17 @@ void Pass::run() {
     judge_addresses(done);
     ends_round_ = false;
     files_in_round_ = 0;
-    if (done || !consumer_.wants_pause()) continue;
+    if (done || !wants_pause()) continue;
     workspace_.record = {};
     workspace_.keys = {};
-    consumer_.pause();
+    for (const Projection& each : projections_) {
+      if (each.consumer.wants_pause()) each.consumer.pause();
+    }
   }
+}
+
+bool Pass::wants_pause() const {
+  return std::ranges::any_of(projections_, [](const Projection& each) { return each.consumer.wants_pause(); });
 }
 
 Pipeline Pass::pipeline_for(Cursor& cursor) {
@@ -122,16 +144,17 @@ void Pass::attempt(Worker& worker, const std::function<void()>& step) {
     for (size_t failed = failed_file_;
          worker.file < failed && !failed_file_.compare_exchange_weak(failed, worker.file);)
       continue;
-    throw Failure{worker.file, std::current_exception()};
+    throw Failure{worker.file, std::current_exception(), worker.projection};
   }
 }
 
 // After a failure, earlier files are read on, since they may hold an earlier error.
 bool Pass::claim(Cursor& cursor, unsigned index) {
   Worker& worker = *workers_.find(index);
+  worker.projection.reset();
   worker.scratch.may_claim = cursor.tasks_under_way == 0;
   for (;; cursor.source.reset()) {
-    if (failed_file_ == SIZE_MAX && (ends_round_ || consumer_.wants_pause())) return false;
+    if (failed_file_ == SIZE_MAX && (ends_round_ || wants_pause())) return false;
     if (!cursor.source && !open_next_file(cursor, worker)) return false;
     worker.file = cursor.file;
     if (cursor.file >= failed_file_) return false;
@@ -146,7 +169,6 @@ bool Pass::claim(Cursor& cursor, unsigned index) {
   ++cursor.tasks_under_way;
   worker.cursor = &cursor;
   worker.base = cursor.base;
-  worker.has_begun = false;
   Piece& piece = worker.piece;
   if (piece.ranges && piece.ranges->is_exhausted() && plan_.threads > most_open_files) {
     ends_round_ = ends_round_ || ++files_in_round_ >= most_open_files;
@@ -165,7 +187,7 @@ bool Pass::open_next_file(Cursor& cursor, Worker& worker) {
 }
 
 void Pass::keep_only_first_header(Piece& piece) {
-  if (extras_.whole_records && !piece.header.empty()) {
+  if (extras_.whole_records && !piece.header.empty() && projections_.size() == 1) {
     if (!first_header_) {
       first_header_ = {piece.text_name, piece.columns};
       return;
@@ -183,19 +205,25 @@ void Pass::keep_only_first_header(Piece& piece) {
 void Pass::read_records(unsigned index, bool is_early) {
   Worker& worker = *workers_.find(index);
   FileRange& range = worker.piece.range;
-  const auto begin = [&](std::string_view header) {
-    worker.reader.begin(range.chunk, worker.file, worker.base + range.chunk.start.offset, header);
+  const auto begin = [&](size_t projection, std::string_view header) {
+    worker.projection = projection;
+    worker.view = projections_.size() == 1 || range.chunk.text.empty() ? range.chunk : range.chunk.seen_by(projection);
+    worker.readers[projection].begin(worker.view, worker.file, worker.base + worker.view.start.offset, header);
   };
-  if (!std::exchange(worker.has_begun, true)) begin(worker.piece.header);
+  if (!worker.projection) begin(0, worker.piece.header);
   for (;;) {
-    const KeyBatch* batch = worker.refused != nullptr ? std::exchange(worker.refused, nullptr) : worker.reader.next();
-    if (batch == nullptr) {
+    const size_t projection = worker.projection.value_or(0);
+    const KeyBatch* batch =
+        worker.refused != nullptr ? std::exchange(worker.refused, nullptr) : worker.readers[projection].next();
+    if (batch == nullptr && projection + 1 < projections_.size()) {
+      begin(projection + 1, {});
+    } else if (batch == nullptr) {
       if (!range.has_long_record) return;
       range.chunk = worker.piece.ranges->long_record(range, worker.scratch);
       range.has_long_record = false;
-      begin({});
+      begin(0, {});
     } else if (!is_early) {
-      consumer_.take(index, *batch);
+      projections_[projection].consumer.take(index, *batch);
     } else if (!ordered_->take_early(index, *batch)) {
       worker.refused = batch;
       return;
@@ -207,28 +235,32 @@ void Pass::end_task(Worker& worker) {
   worker.scratch.release_workspace();
   worker.piece.ranges.reset();
   --worker.cursor->tasks_under_way;
-  const AddressCensus& census = worker.reader.tally().census;
-  if (worker.reader.tally().first_unclear && census.is_full() && !has_doubted_addresses_ && !census.is_mostly_clear()) {
-    has_doubted_addresses_ = ends_round_ = true;
+  for (const RecordReader& reader : worker.readers) {
+    const AddressCensus& census = reader.tally().census;
+    if (reader.tally().first_unclear && census.is_full() && !has_doubted_addresses_ && !census.is_mostly_clear()) {
+      has_doubted_addresses_ = ends_round_ = true;
+    }
   }
   monitor_.advance(worker.piece.stored_bytes);
 }
 
 void Pass::judge_addresses(bool at_end) const {
   if (!at_end && !has_doubted_addresses_) return;
-  const Tally all = tally();
-  if (!all.first_unclear || all.census.is_mostly_clear()) return;
-  const auto may_add_lines = [&](const Cursor& cursor) {
-    return cursor.source && cursor.file < all.census.lines().back().file;
-  };
-  if (std::ranges::any_of(cursors_, may_add_lines)) return;
-  const Remark& unclear = *all.first_unclear;
-  throw Failure{unclear.file, std::make_exception_ptr(RecordError{unclear.place, unclear.text})};
+  for (size_t projection = 0; projection < projections_.size(); ++projection) {
+    const Tally all = tally(projection);
+    if (!all.first_unclear || all.census.is_mostly_clear()) continue;
+    const auto may_add_lines = [&](const Cursor& cursor) {
+      return cursor.source && cursor.file < all.census.lines().back().file;
+    };
+    if (std::ranges::any_of(cursors_, may_add_lines)) continue;
+    const Remark& unclear = *all.first_unclear;
+    throw Failure{unclear.file, std::make_exception_ptr(RecordError{unclear.place, unclear.text}), projection};
+  }
 }
 
-Tally Pass::tally() const {
+Tally Pass::tally(size_t projection) const {
   Tally sum;
-  workers_.for_each([&](const Worker& worker) { sum.add(worker.reader.tally()); });
+  workers_.for_each([&](const Worker& worker) { sum.add(worker.readers[projection].tally()); });
   return sum;
 }
 

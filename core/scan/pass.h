@@ -29,17 +29,18 @@ class Pass {
   struct Failure {
     size_t file;
     std::exception_ptr error;
+    std::optional<size_t> projection;  // if it came from the records of one
   };
 
-  // `ordered` is null, or `consumer` itself.
-  Pass(const InputFiles& files, const RecordFormat& format, const Plan& plan, Monitor& monitor, TempSpace temp,
-       Extras extras, ScanConsumer& consumer, OrderedConsumer* ordered);
+  // `ordered` is null, or the consumer of the only projection.
+  Pass(const InputFiles& files, std::span<const Projection> projections, const Plan& plan, Monitor& monitor,
+       TempSpace temp, OrderedConsumer* ordered);
 
   // Throws the earliest Failure.
   void run();
 
   uint64_t bytes() const { return bytes_; }
-  Tally tally() const;
+  Tally tally(size_t projection) const;
 
  private:
   // What one pipeline is reading.
@@ -54,7 +55,7 @@ class Pass {
 
     Buffer buffer;
     Scratch scratch;
-    RecordReader reader;
+    std::deque<RecordReader> readers;  // for each projection
 
     // Its task:
     Cursor* cursor = nullptr;
@@ -62,7 +63,8 @@ class Pass {
     uint64_t base = 0;
     Piece piece;
     const KeyBatch* refused = nullptr;
-    bool has_begun = false;
+    std::optional<size_t> projection;  // that is reading the chunk
+    Chunk view;
   };
 
   Pipeline pipeline_for(Cursor& cursor);
@@ -73,13 +75,14 @@ class Pass {
   void read_records(unsigned index, bool is_early);
   void end_task(Worker& worker);
   void judge_addresses(bool at_end) const;
+  bool wants_pause() const;
 
   const InputFiles& files_;
-  const RecordFormat& format_;
+  const std::span<const Projection> projections_;
+  const RecordFormat format_;  // by which the files are cut into chunks
   const Plan& plan_;
   Monitor& monitor_;
   const Extras extras_;
-  ScanConsumer& consumer_;
   OrderedConsumer* const ordered_;
   const bool leaves_gaps_;
   Source::Options source_options_;

@@ -1,8 +1,8 @@
 // The sorter's items for any rows in any order. An order is a rank in front of the key's Bytes: none for key order, the
-// position for input order, and for count order a code that is smaller for a higher count.
+// position for input order, and for count order a code that is smaller for a higher count or sum.
 //
-//     | size | size | rank | key | state | payload |
-//                   '- sorts ----'- is carried ----'
+//     | size | size | leading parts | rank | rest of the key | state | payload |
+//                   '- sorts --------------------------------'- is carried ----'
 #pragma once
 
 #include <hashcut/emit/output.h>
@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "core/base/state.h"
+#include "core/keys/tuple_key.h"
 #include "core/sort/splitters.h"
 #include "core/spill/bucket_writer.h"
 
@@ -24,7 +25,17 @@ struct ByteItems {
       state;  // that comes out with the keys, as does the count in count order; its position width serves the rank too
   bool payloads = false;
 
-  State carried() const { return order == Order::count ? state.without_count() : state; }
+  const KeyShape* shape = nullptr;  // only one with leading parts, which come before the rank
+
+  bool ranks_amounts() const { return order == Order::count && state.sum; }
+  State carried() const {
+    State rest = state;
+    if (order == Order::count) rest.count = rest.sum = false;
+    return rest;
+  }
+  size_t leading_size(Bytes key) const {
+    return shape != nullptr && order != Order::key ? shape->leading_size(key) : 0;
+  }
   class Distributor;
   class MemorySort;
 };
@@ -58,7 +69,7 @@ class ByteItems::MemorySort {
   ByteItems items_;
   BucketReader reader_;
   Buffer memory_;
-  const char* text_ = nullptr;         // the items
+  char* text_ = nullptr;               // the items
   std::span<const uint64_t> offsets_;  // of those that are still to be given
   RowBuffer<Bytes> batch_;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/per_worker.h"
 #include "core/sort/best_so_far.h"
+#include "core/sort/group_limit.h"
 #include "core/sort/sorter.h"
 
 namespace hashcut {
@@ -11,32 +12,51 @@ namespace {
 class RowOrder : public RowSink {
  public:
   RowOrder(const Runtime& runtime, const Ordering& ordering, RowSink& next)
-      : plan_(runtime.plan), ordering_(ordering), next_(next), sorter_(runtime, ordering.rows), best_(plan_.threads) {}
+      : plan_(runtime.plan),
+        ordering_(ordering),
+        next_(next),
+        sorter_(runtime, ordering.rows),
+        best_(plan_.threads),
+        groups_(plan_.threads) {}
 
   void take(unsigned worker, const AnyRows& any_rows) override {
     if (!is_top()) return sorter_.add(worker, any_rows);
     KeySpeller speller(ordering_.rows.type);
     const Rows<Bytes> rows = speller.spell(any_rows);
-    BestSoFar& best = best_of(worker);
+    BestOfEachGroup* const groups = has_groups() ? &groups_.get(worker, ordering_.limit, plan_.output_buffer) : nullptr;
+    BestSoFar* const best = has_groups() ? nullptr : &best_of(worker);
     uint16_t admitted[batch_capacity];
     size_t count = 0;
     for (size_t i = 0; i < rows.size; ++i) {
-      if (best.admits(rows.count(i), rows.keys[i])) admitted[count++] = static_cast<uint16_t>(i);
+      const Int128 measure = ordering_.rows.ranks_amounts() ? rows.sums[i] : rows.count(i);
+      const Bytes key = rows.keys[i];
+      admitted[count] = static_cast<uint16_t>(i);
+      count +=
+          best != nullptr ? best->admits(measure, key) : groups->admits(measure, key, ordering_.rows.leading_size(key));
     }
     RowBuffer<Bytes> room;
     sorter_.add(worker, room.pick(rows, {admitted, count}));
   }
 
-  uint64_t least_count(unsigned worker) override { return is_top() ? best_of(worker).least_count() : 0; }
+  uint64_t least_count(unsigned worker) override {
+    return is_top() && !has_groups() && !ordering_.rows.ranks_amounts() ? best_of(worker).least_count() : 0;
+  }
   void sample_is_in(double share) override { sorter_.sample_is_in(share); }
 
   void finish() override {
     best_.clear();
-    sorter_.drain(next_, ordering_.limit);
+    groups_.clear();
+    if (has_groups() && ordering_.limit != UINT64_MAX) {
+      FirstOfEachGroup firsts(*ordering_.rows.shape, ordering_.limit, next_);
+      sorter_.drain(firsts);
+    } else {
+      sorter_.drain(next_, ordering_.limit);
+    }
     next_.finish();
   }
 
  private:
+  bool has_groups() const { return ordering_.rows.shape != nullptr; }
   bool is_top() const { return ordering_.rows.order == Order::count && ordering_.limit != UINT64_MAX; }
   // The output buffer is idle until these are gone.
   BestSoFar& best_of(unsigned worker) { return best_.get(worker, ordering_.limit, plan_.output_buffer); }
@@ -46,6 +66,7 @@ class RowOrder : public RowSink {
   RowSink& next_;
   Sorter<ByteItems> sorter_;
   PerWorker<BestSoFar> best_;
+  PerWorker<BestOfEachGroup> groups_;
 };
 
 // All of some bare integers or addresses, by value. Numbers that come ascending, from bitmaps, pass straight through;

@@ -9,9 +9,9 @@
 namespace hashcut {
 
 struct Ordering {
-  ByteItems rows;  // the order, and what the rows hold
-  uint64_t limit = UINT64_MAX;
-  bool has_ranges = false;  // some keys may be ranges of addresses
+  ByteItems rows;               // the order, and what the rows hold
+  uint64_t limit = UINT64_MAX;  // for each group, if the keys have leading parts
+  bool has_ranges = false;      // some keys may be ranges of addresses
 };
 
 // Integers and addresses may come out in another lane than they went in.

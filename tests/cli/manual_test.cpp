@@ -52,6 +52,13 @@ TEST_F(Manual, Readme) { replay("README.md"); }
 TEST_F(Manual, Guide) { replay("docs/guide.md"); }
 TEST_F(Manual, BloomFilters) { replay("docs/bloom.md"); }
 
+TEST_F(Manual, Recipes) {
+  replay("docs/recipes.md");
+  if (out("command -v python3").starts_with("status")) GTEST_SKIP() << "python3 is not installed";
+  const std::string text = page("docs/recipes.md");
+  EXPECT_EQ(out("python3 -", blocks(text, "python").at(0)), blocks(text, "text").at(0));
+}
+
 TEST_F(Manual, EachIdiomGivesWhatItReplaces) {
   // Two lines for each row of the guide's table.
   std::istringstream commands(

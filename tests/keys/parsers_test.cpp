@@ -59,6 +59,44 @@ TEST(Parsers, Integers) {
   });
 }
 
+TEST(Parsers, Decimals) {
+  Random random(1);
+  for (const char* edge :
+       {"18446744073709551615.9999999994", "18446744073709551615.9999999995", "-1.8446744073709551616e19",
+        "0.0000000005", "0.0000000015", "0e99999999999999999999", "1e-99999999999999999999"}) {
+    ASSERT_EQ(check_decimal(edge), "");
+  }
+  for (uint64_t round = 0; round < effort(20'000, 2'000'000); ++round) {
+    ASSERT_EQ(check_decimal(random.text({"0", "0000", "5", "9", "99999", "12", ".", ".", "-", "+", "e", " "}, 9)), "");
+  }
+}
+
+TEST(Parsers, Times) {
+  Random random(1);
+  for (uint64_t round = 0; round < effort(20'000, 2'000'000); ++round) {
+    std::string text =
+        random.pick({"2027-01-02T10:15:32", "2024/02/29 23:59:60,5", "20270102T1015", "02/Jan/2027:10:15:32",
+                     "Sat Jan  2 10:15:32.1 2027", "Feb 29 00:00:00", "1798884932", "999999999123"});
+    text += random.text({"Z", " ", "+01", "-00", ":30", "00", ".5", " UTC", "x"}, 4);
+    if (random.one_in(2)) text[random.below(text.size())] = random.pick({'0', '1', '9', ' ', ':', '-', 'T'});
+    ASSERT_EQ(check_time(text), "");
+  }
+}
+
+TEST(Parsers, Templates) {
+  for_each_target([](Random& random) {
+    const std::string longer(70, 'x');
+    for (uint64_t round = 0; round < effort(150, 100'000); ++round) {
+      const std::string model = random.text(
+          {"$a", "${b}", "$request", "$status", "$time_local", " ", " ", "\"", " [", "] \"", " a long literal "}, 8);
+      const std::string line = random.text({"1", "a", longer, " ", " ", " - ", "\"", "\\", " [", "] \"", "\" ", "/",
+                                            ": ", "?", " HTTP/1.1", " a long literal "},
+                                           24);
+      ASSERT_EQ(check_template(model + '\n' + line), "");
+    }
+  });
+}
+
 std::string random_quad(Random& random) {
   const auto octet = [&] {
     return fmt::format("{:0{}}", random.below(random.pick({10, 100, 270})), random.pick({1, 1, 1, 3}));

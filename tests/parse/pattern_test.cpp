@@ -40,7 +40,7 @@ TEST(Pattern, FindsWhatRe2FindsByItself) {
 
 std::string captured(const std::string& expression, const std::string& text) {
   const std::string padded = text + std::string(64, '\0');
-  std::vector<std::string_view> parts(std::max<size_t>(1, Pattern::groups_in(expression)));
+  std::vector<std::string_view> parts(std::max<size_t>(1, Pattern::group_names(expression).size()));
   if (!Pattern(expression, 1 << 18).capture({padded.data(), text.size()}, parts)) return "(none)";
   std::string all;
   for (const std::string_view part : parts) all += fmt::format("<{}>", part);
@@ -66,8 +66,8 @@ TEST(Pattern, AStrayByteIsOneCharacterOfNoScript) {
 }
 
 TEST(Pattern, CountsTheGroupsOfALargeExpression) {
-  EXPECT_EQ(Pattern::groups_in(R"((\pL{1,200})(?:a)(?P<b>b)|(c)\Q(d)"), 3);
-  EXPECT_ANY_THROW(Pattern::groups_in(R"(\pL{1,200})(b)"));
+  EXPECT_EQ(Pattern::group_names(R"((\pL{1,200})(?:a)(?P<b>b)|(c)\Q(d)"), (std::vector<std::string>{"", "b", ""}));
+  EXPECT_ANY_THROW(Pattern::group_names(R"(\pL{1,200})(b)"));
 }
 
 TEST(Pattern, ItsCostCoversItsProgram) {

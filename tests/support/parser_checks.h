@@ -23,6 +23,14 @@ std::string check_json_cutter(std::string_view text);
 // A list's range ascends, and starts within a prefix of an address that the line holds.
 std::string check_list_entry(std::string_view line);
 
+// Decimals against arithmetic on their digits, and the way back through printing.
+std::string check_decimal(std::string_view text);
+// A time needs no text past its end, and is read back as it is printed.
+std::string check_time(std::string_view text);
+// The first line is an nginx template, by which the others are cut; so they are by each known format. Against a
+// splitter that takes one byte at a time.
+std::string check_template(std::string_view text);
+
 // These run whole jobs on a file of a header and `body`.
 std::string check_csv(std::string_view body);
 std::string check_tsv(std::string_view body);

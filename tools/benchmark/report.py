@@ -6,6 +6,7 @@ from workloads import Workload
 
 HEADINGS = {
     "main": ["Workload", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio"],
+    "logs": ["Question", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio"],
     "shapes": ["Shape", "Best peer", "Its peak", "hashcut", "Its peak", "Ratio"],
     "scaling": ["Workload", "Baseline", "Its peak", "Changed", "Its peak", "Time over baseline"],
     "disk": ["Workload", "Best peer", "Its peak", "It wrote", "hashcut", "Its peak", "It wrote", "Ratio"],

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import log_questions
 import peers
 from answers import Match
 from inputs import Input, Inputs
@@ -9,7 +10,7 @@ from peers import Commands, lines
 
 MEBIBYTES = 256
 BUDGET = f"-m {MEBIBYTES}M"
-GROUPS = ("main", "shapes", "scaling", "disk")
+GROUPS = ("main", "logs", "shapes", "scaling", "disk")
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,22 @@ def bloom_workloads(a: Input, b: Input) -> list[Workload]:
         Workload("bloom-query", "bloom query, 30M queries", "main", (ours, theirs, b),
                  f"hashcut bloom query {ours} {b} {BUDGET}", {"DCSO": f"bloom check {theirs} <{b}"}, Match.COUNT,
                  b.records // 100),
+    ]
+
+
+def logs_group(data: Inputs) -> list[Workload]:
+    def ask(name: str, job: str, rivals: Commands, match: Match = Match.TOP) -> Workload:
+        return race("logs", name, job.removesuffix(" --zone UTC"), job, (data.log,), rivals, match)
+
+    log, packed = data.log, data.log_gz
+    return [
+        ask("failing-paths", "top -c path --where 'status>=400'",
+            log_questions.leaders(log, "count(*)", "path", "status >= 400")),
+        ask("by-minute", "count --every 1m --zone UTC", log_questions.by_minute(log), Match.BYTES),
+        ask("paths-by-client", "top --ip --distinct path", log_questions.leaders(log, "count(DISTINCT path)", "client")),
+        ask("largest-replies", "top -c path --weight bytes --by max", log_questions.leaders(log, "max(bytes)", "path")),
+        Workload("batch", "batch of five questions, the log as one .gz", "logs", (packed,),
+                 f"hashcut {log_questions.batch_job(packed)} {BUDGET}", log_questions.batch(packed), Match.COUNT, 20),
     ]
 
 
@@ -161,4 +178,4 @@ def all_workloads(scale: float) -> list[Workload]:
     data = Inputs(scale)
     main = main_group(data)
     scaling = scaling_group(data, {workload.name: workload for workload in main})
-    return main + shapes_group(data) + scaling + disk_group(data)
+    return main + logs_group(data) + shapes_group(data) + scaling + disk_group(data)

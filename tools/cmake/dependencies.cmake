@@ -25,6 +25,19 @@ if(static_archive)
     INTERFACE_LINK_OPTIONS LINKER:--exclude-libs,libarchive.a)
 endif()
 
+# conda-forge has cctz only as a part of Abseil.
+include(CheckIncludeFileCXX)
+add_library(hashcut_cctz INTERFACE)
+find_library(cctz_library cctz)
+check_include_file_cxx(cctz/time_zone.h has_cctz)  # the compiler of conda-forge does not see the system's
+if(cctz_library AND has_cctz)
+  target_link_libraries(hashcut_cctz INTERFACE ${cctz_library})
+else()
+  pkg_check_modules(abseil_zones REQUIRED IMPORTED_TARGET absl_time_zone absl_civil_time)
+  target_link_libraries(hashcut_cctz INTERFACE PkgConfig::abseil_zones)
+  target_compile_definitions(hashcut_cctz INTERFACE HASHCUT_CCTZ_IN_ABSEIL)
+endif()
+
 # Where GNU libiconv is installed, its header hides glibc's.
 find_library(iconv_library iconv)
 if(iconv_library)

@@ -1,6 +1,8 @@
 // Where a job's results go.
 #pragma once
 
+#include <hashcut/base/decimal.h>
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -22,13 +24,14 @@ struct Result {
   // Valid during the callback only.
   std::string_view text;
   uint64_t count = 0;      // `top` and `count` only
-  double share = 0;        // `top` and `count` only: `count` over the sum of all keys' counts
+  double share = 0;        // `top` and `count` only: a count or a sum over that of all keys
   bool is_header = false;  // a CSV header or `#Fields:` line that comes with whole records
+  Decimal measure;         // `top` and `count` only; `count` is its whole part, or 0 if it is negative
 };
 
 // A default Output takes no results; Statistics::results still says how many there are.
 struct Output {
-  enum class Format { plain, json };
+  enum class Format { plain, json, csv, table };
 
   // Called in result order, one call at a time, from any of the job's threads. What it throws ends the job.
   static Output to_callback(std::function<void(const Result&)> callback) {
@@ -54,7 +57,7 @@ struct Output {
   std::function<void(const Result&)> callback;
   std::string path;
   int descriptor = -1;
-  Format format = Format::plain;  // for a file or a descriptor; whole records cannot be JSON
+  Format format = Format::plain;  // for a file or a descriptor; whole records are always plain
 };
 
 }  // namespace hashcut

@@ -1,4 +1,4 @@
-// How often keys occur.
+// How often keys occur, or another measure that RecordOptions names.
 #pragma once
 
 #include <hashcut/jobs/job.h>
@@ -12,17 +12,17 @@ struct TopOptions : JobOptions {
   uint64_t limit = 10;
 };
 
-// The most frequent keys, highest count first, ties by key.
+// The keys with the highest measure, ties by key. With `per` or `every`, the limit is for each group.
 Statistics top(const TopOptions& options, const Output& output);
 
 struct CountOptions : JobOptions {
   Operand input;
-  uint64_t min = 0;
-  uint64_t max = UINT64_MAX;
+  std::optional<Decimal> min;
+  std::optional<Decimal> max;
   Order order = Order::natural;
 };
 
-// Every key whose count is from `min` to `max`, with that count.
+// Every key whose measure is from `min` to `max`, with that measure.
 Statistics count(const CountOptions& options, const Output& output);
 
 }  // namespace hashcut

@@ -21,7 +21,7 @@ Job read_filter_job(const Arguments& arguments) {
 
 void add(const Arguments& arguments) {
   bool prints = arguments.has(print_new);
-  if (!prints && (arguments.has(option::output) || arguments.has(option::format) || arguments.has(option::total))) {
+  if (!prints && (arguments.has(option::output) || read_format(arguments) || arguments.has(option::total))) {
     throw usage_error("--output, --format and --total need --print-new; the filter itself is changed in place");
   }
   auto options = read_filter_job<BloomAddOptions>(arguments);
@@ -55,7 +55,7 @@ Command bloom_add_command() {
       .examples = {{"bloom add seen.bloom today.txt", "remember more keys"},
                    {"bloom add --print-new seen.bloom today.txt", "and print the new ones"}},
       .common = {&print_new, &overfill, &field, &column, &memory},
-      .shared = job_sections({&output, &format, &total}),
+      .shared = job_sections({&output, &key_format, &total}),
       .run = add,
   };
 }

@@ -1,6 +1,8 @@
 // A file a command. To add one, declare it here and list it in commands.cpp.
 #pragma once
 
+#include <hashcut/jobs/count.h>
+
 #include "tools/cli/running/operands.h"
 #include "tools/cli/running/options.h"
 #include "tools/cli/running/session.h"
@@ -18,6 +20,8 @@ Command at_most_command();
 Command intersect_command();
 Command subtract_command();
 Command filter_command();
+Command parts_command();
+Command batch_command();
 Command bloom_build_command();
 Command bloom_add_command();
 Command bloom_query_command();
@@ -29,5 +33,9 @@ Command compare_command();
 Command bench_command();
 Command gen_command();
 Command docs_command();
+
+// All of their options but the operand, for a batch too.
+TopOptions read_top(const Arguments& arguments);
+CountOptions read_count(const Arguments& arguments);
 
 }  // namespace hashcut::cli

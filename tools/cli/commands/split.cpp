@@ -41,7 +41,7 @@ Command split_command() {
       .examples = {{"split -n 16 --ip -o parts access.log", "each visitor in one part"},
                    {"split -n 16 --counts --slice 1/4 -o map1 big", "one of four map tasks"}},
       .common = {&parts, &directory, &counts, &slice, &addresses, &integers, &field, &column, &memory},
-      .shared = job_sections({}, {&weight, &slice}),
+      .shared = job_sections({}, {&weight, &by, &distinct_part, &every, &per, &slice}),
       .run = run,
   };
 }

@@ -1,8 +1,6 @@
 #include <hashcut/jobs/count.h>
-#include <unistd.h>
 
 #include "tools/cli/commands/commands.h"
-#include "tools/cli/running/ranking.h"
 
 namespace hashcut::cli {
 namespace {
@@ -10,22 +8,21 @@ namespace {
 constexpr Option limit{"limit", 'n', "N", "how many keys to print (default: 10)", Role::result};
 
 void run(const Arguments& arguments) {
-  TopOptions options;
-  read_job(arguments, options);
-  if (auto value = arguments.value(limit)) options.limit = value->whole();
+  TopOptions options = read_top(arguments);
   options.input = read_operand(arguments);
 
   Session session(arguments, options.resources);
-  Output output = session.output();
-  Screen screen(STDOUT_FILENO);
-  Ranking ranking(screen);
-  if (screen.is_terminal && !output_path(arguments) && !arguments.has(option::format)) {
-    output = Output::to_callback([&](const Result& result) { ranking.add(result); });
-  }
-  session.finish(top(options, output));
+  session.finish(top(options, session.output()));
 }
 
 }  // namespace
+
+TopOptions read_top(const Arguments& arguments) {
+  TopOptions options;
+  read_job(arguments, options);
+  if (auto value = arguments.value(limit)) options.limit = value->whole();
+  return options;
+}
 
 Command top_command() {
   using namespace option;
@@ -37,11 +34,13 @@ Command top_command() {
           "Prints COUNT<TAB>KEY for the most frequent keys, highest count first, ties by key. A terminal gets a "
           "table with shares and bars, unless --format is given.",
       .examples = {{"top --ip access.log*", "the ten busiest addresses"},
-                   {"top -n 20 -f 7 --where 9=404 access.log", "the paths most often not found"},
-                   {"top --ip --weight 10 access.log", "who was sent the most bytes"},
+                   {"top -c path --where 'status>=500' --since 2h access.log", "what has failed lately"},
+                   {"top --ip --weight bytes access.log", "who was sent the most bytes"},
+                   {"top -n 3 -c path --per status access.log", "the leaders of each group"},
                    {"top -c country orders.csv", "by a CSV column"}},
-      .common = {&limit, &addresses, &integers, &field, &column, &weight, &memory},
-      .shared = job_sections({&output, &format}, {&weight}),
+      .common = {&limit, &addresses, &integers, &field, &column, &where, &weight, &by, &distinct_part, &every, &per,
+                 &memory},
+      .shared = job_sections({&output, &key_format}),
       .run = run,
   };
 }

@@ -52,13 +52,19 @@ void share_options(const Arguments& arguments, std::vector<Operand>& operands) {
   share(arguments, option::delimiter, operands, &Operand::delimiter, read_delimiter);
   share(arguments, option::encoding, operands, &Operand::encoding, &Value::text);
   share(arguments, option::json_records, operands, &Operand::json_records, &Value::path);
+  share(arguments, option::input_format, operands, &Operand::input_format, &Value::text);
+  share(arguments, option::log_format, operands, &Operand::log_format, &Value::text);
+  share(arguments, option::pattern, operands, &Operand::pattern, &Value::text);
+  share(arguments, option::time_part, operands, &Operand::time, &Value::text);
+  share(arguments, option::time_format, operands, &Operand::time_format, &Value::text);
   std::vector<Selector> selectors;
   for (const Arguments::Given& given : arguments.given()) {
     if (auto selector = as_selector(given)) selectors.push_back(*selector);
   }
   std::vector<Value> matches = arguments.values(option::match);
   check_share(selectors.size(), operands.size(), "selectors (-f, -c, -j, -e)", "give one, with a list such as -f 1,2");
-  check_share(matches.size(), operands.size(), "--match options", "give one, such as --match 'this|that'");
+  check_share(matches.size(), operands.size(), "--match options",
+              "for either, write --match 'A|B'; for both, --match 'A.*B|B.*A', or --where 'PART~A' --where 'PART~B'");
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!selectors.empty()) operands[i].selector = selectors[i % selectors.size()];
     if (!matches.empty()) operands[i].match = matches[i % matches.size()].text;
@@ -74,13 +80,18 @@ void hint_if_typed(const Operand& operand) {
 
 }  // namespace
 
+Operand read_pathless_operand(const Arguments& arguments) {
+  std::vector<Operand> operands(1);
+  share_options(arguments, operands);
+  return operands[0];
+}
+
 Operand read_operand(const Arguments& arguments, size_t skipped) {
   const std::vector<std::string>& words = arguments.operands();
-  std::vector<Operand> operands(1);
-  operands[0].paths.assign(words.begin() + static_cast<ptrdiff_t>(skipped), words.end());
-  share_options(arguments, operands);
-  hint_if_typed(operands[0]);
-  return operands[0];
+  Operand operand = read_pathless_operand(arguments);
+  operand.paths.assign(words.begin() + static_cast<ptrdiff_t>(skipped), words.end());
+  hint_if_typed(operand);
+  return operand;
 }
 
 std::vector<Operand> read_operands(const Arguments& arguments, const Option& divider) {

@@ -27,6 +27,19 @@ std::optional<std::string> output_path(const Arguments& arguments) {
   return value->path();
 }
 
+Output output_for(const Arguments& arguments) {
+  const std::optional<std::string> path = output_path(arguments);
+  Output output = path ? Output::to_file(*path) : Output::to_descriptor(STDOUT_FILENO);
+  const bool is_for_eyes = arguments.command().name == "top" && !path && isatty(STDOUT_FILENO) != 0;
+  output.format = read_format(arguments).value_or(is_for_eyes ? Output::Format::table : Output::Format::plain);
+  return output;
+}
+
+std::string total_line(const Arguments& arguments, uint64_t total) {
+  if (wants_json(arguments)) return json_line({{"total", total}});
+  return fmt::format("{}{}\n", read_format(arguments) == Output::Format::csv ? "total\n" : "", total);
+}
+
 void commit_last(OutputFile& file) {
   file.flush();
   ignore_signals();
@@ -56,8 +69,7 @@ Session::Session(const Arguments& arguments, Resources& resources) : arguments_(
 
 Output Session::output() {
   std::optional<std::string> path = output_path(arguments_);
-  Output output = path ? Output::to_file(*path) : Output::to_descriptor(STDOUT_FILENO);
-  if (wants_json(arguments_)) output.format = Output::Format::json;
+  Output output = output_for(arguments_);
   if (arguments_.has(option::total)) {
     path ? total_file_.emplace(*path) : total_file_.emplace(STDOUT_FILENO);
     return {};
@@ -76,8 +88,7 @@ Output Session::streamed_output() {
 void Session::place_files(const Statistics& statistics) {
   progress_.wipe();
   if (total_file_) {
-    uint64_t total = statistics.results;
-    total_file_->write(wants_json(arguments_) ? json_line({{"total", total}}) : fmt::format("{}\n", total));
+    total_file_->write(total_line(arguments_, statistics.results));
     total_file_->flush();
   }
   if (stats_file_) {

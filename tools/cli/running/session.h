@@ -41,6 +41,11 @@ class Session {
 // The path that -o names, or nothing for standard output.
 std::optional<std::string> output_path(const Arguments& arguments);
 
+// Where -o and --format send the results.
+Output output_for(const Arguments& arguments);
+// What --total prints.
+std::string total_line(const Arguments& arguments, uint64_t total);
+
 // For a command that writes one file and runs no job.
 void commit_last(OutputFile& file);
 

@@ -18,6 +18,7 @@ void read_job(const Arguments& arguments, JobOptions& options);
 // Includes read_job.
 void read_set_job(const Arguments& arguments, SetOptions& options);
 std::optional<FilterLayout> read_layout(const Arguments& arguments);
-bool wants_json(const Arguments& arguments);
+std::optional<Output::Format> read_format(const Arguments& arguments);
+inline bool wants_json(const Arguments& arguments) { return read_format(arguments) == Output::Format::json; }
 
 }  // namespace hashcut::cli

@@ -12,6 +12,14 @@
 namespace hashcut::cli {
 namespace {
 
+constexpr std::pair<std::string_view, std::string_view> habits[] = {
+    {"uniq", "use distinct for sort -u, count for uniq -c, once for uniq -u, and at-least 2 for uniq -d"},
+    {"sort", "use distinct --order key for sort -u, and top for sort | uniq -c | sort -rn"},
+    {"comm", "use intersect for comm -12, subtract for comm -23, and diff for comm -3"},
+    {"join", "use filter --in LIST --show-match to look records up, and intersect for the keys that files share"},
+    {"grep", "use filter --match RE, or filter --in LIST for grep -Fxf"},
+};
+
 // The name that `word` begins or nearly spells, if any.
 std::string_view likely_meant(std::string_view word, const std::vector<std::string_view>& names) {
   std::string_view best;
@@ -53,6 +61,9 @@ const Command& command_named_by(std::span<const std::string> words) {
   }
   if (first == "hashcut") throw usage_error("leave out the second \"hashcut\"");
   if (first.starts_with('-')) throw usage_error("the command comes before its options; see hashcut --help");
+  for (const auto& [habit, advice] : habits) {
+    if (first == habit) throw usage_error(fmt::format("there is no command {}; {}", habit, advice));
+  }
   std::string_view meant = likely_meant(first, names_under());
   throw usage_error(fmt::format("there is no command {}; {}", excerpt(first),
                                 meant.empty() ? "see hashcut --help" : fmt::format("did you mean {}?", meant)));

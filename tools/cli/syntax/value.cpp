@@ -56,6 +56,11 @@ uint64_t Value::whole(uint64_t least, uint64_t most) const {
   throw wanted(least == 0 ? "a whole number" : fmt::format("a whole number from {} up", least));
 }
 
+Decimal Value::decimal() const {
+  if (const auto number = Decimal::parse(text)) return *number;
+  throw wanted("a number between -2^64 and 2^64");
+}
+
 double Value::real() const {
   auto number = entire<double>(text);
   if (!number || !std::isfinite(*number)) throw wanted("a number");

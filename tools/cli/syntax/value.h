@@ -1,5 +1,6 @@
 #pragma once
 
+#include <hashcut/base/decimal.h>
 #include <hashcut/base/error.h>
 
 #include <cstdint>
@@ -18,6 +19,7 @@ struct Value {
   // Plain, or with an exponent: 1500, 1.5e3.
   uint64_t whole(uint64_t least = 0, uint64_t most = UINT64_MAX) const;
   double real() const;
+  Decimal decimal() const;
   // Between 0 and 1: 0.01 or 1%.
   double rate() const;
   // Bytes, in powers of 1024: 256M, 256mb, 1GiB, 1.5G.

@@ -1,0 +1,66 @@
+// Internal: what a job whose results are distinct keys asks, whether it runs alone or in a batch.
+#pragma once
+
+#include <hashcut/jobs/count.h>
+#include <hashcut/jobs/distinct.h>
+
+#include "core/arrange/arrangement.h"
+#include "core/group/measuring.h"
+#include "jobs/engine.h"
+
+namespace hashcut {
+
+class Question {
+ public:
+  struct Description {
+    std::span<const Operand> operands;
+    Query query;  // what the presentation and the key type need is filled in
+    Presentation presentation;
+    bool prints_counts = false;
+    bool uses_filters = false;
+    unsigned parts = 0;  // of `split`, whose results have an order although they have no Output
+    uint64_t other_memory = 0;
+    unsigned hashed_lanes = 1;              // as in Needs
+    std::optional<MeasureBounds> measured;  // the state becomes the measure that the options name
+  };
+
+  // `first` is the operand that the keys stand in.
+  Question(const Description& description, const Output& output, Scanner& first);
+
+  bool suits_bitmaps() const;
+  // Whether it wants nothing but the keys with the highest counts.
+  bool is_top() const;
+  bool is_measured() const { return measured_.has_value(); }
+  Engine::Results results() const { return prints_counts_ ? Engine::Results::counts : Engine::Results::keys; }
+  // For the scan of the first operand. Headers that differ are found then, before anything is printed.
+  Extras extras() const { return {query.state.has_position(), presentation.whole_records}; }
+
+  // What there is to say of the input once it has been read, beside the scanner's own notes.
+  void add_notes(Statistics& statistics) const;
+  // The stages from its grouping to `emitter`. `key_bytes` is as for `arrange`; with UINT64_MAX, the keys come from a
+  // second scan wherever they can.
+  std::unique_ptr<RowSink> arrangement(const Runtime& runtime, Emitter& emitter, uint64_t key_bytes) const;
+
+  Query query;
+  Presentation presentation;
+
+ private:
+  Scanner& first_;
+  std::optional<MeasureBounds> measured_;
+  bool prints_counts_;
+  bool counts_keyless_ = false;
+};
+
+Question::Description describe(const TopOptions& options);
+Question::Description describe(const CountOptions& options);
+Question::Description describe(const DistinctOptions& options);
+// The keys that occur that often.
+Question::Description describe(const DistinctOptions& options, uint64_t least, uint64_t most);
+
+// For the jobs that print a measure with each key.
+Question::Description measuring(const Operand& input, const RecordOptions& records, Presentation presentation,
+                                const MeasureBounds& bounds);
+// For the jobs whose answer is a set.
+Presentation present(const SetOptions& options, bool keeps_keyless);
+
+}  // namespace hashcut
