@@ -1,22 +1,32 @@
-// Bloom filters that keys must pass on their way to a Grouping. A filter that fits the resident share stands in
-// front of it. For a larger one a coarse filter of that size does, and the keys that get through wait to be looked
-// up a window at a time, so the promised rate holds under every budget.
+// Filters that keys must pass on their way to a Grouping. A filter that fits the resident share stands in front of it.
+// For a larger one the keys wait, and are looked up in one part of it at a time, so the promised rate holds under every
+// budget. A large blocked filter also has a coarse one in front, which lets fewer keys wait.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "core/probe/filter_hashes.h"
+#include "core/probe/filter_shards.h"
+#include "core/probe/fuse_filter.h"
 #include "core/probe/pending_lookups.h"
 
 namespace hashcut {
 
 class FilterChain : public ScanConsumer {
  public:
+  struct Filter {
+    uint64_t keys = 0;
+    uint64_t bytes = 0;
+    double fpr = 0;
+  };
+
   FilterChain(const Runtime& runtime, KeyType type, size_t filters, const State& state, Grouping& grouping);
 
   std::unique_ptr<FilterHashes> make_hashes() const { return std::make_unique<FilterHashes>(runtime_, type_, false); }
-  void add(std::unique_ptr<FilterHashes> hashes, FilterShape shape);
+  void add(std::shared_ptr<FilterHashes> hashes, FilterShape shape);
+  void add(std::shared_ptr<FilterHashes> hashes, FuseShape shape);
 
   // For a scan. The keys that wait are in the Bytes lane when they reach the grouping.
   void take(unsigned worker, const KeyBatch& batch) override;
@@ -25,13 +35,17 @@ class FilterChain : public ScanConsumer {
 
   // After the scan, sends the keys that wait through the large filters.
   void finish();
+  // After that: the filter with the highest rate, which is all that a key must pass if only one operand lacks it.
+  const Filter& weakest() const { return weakest_; }
 
  private:
-  struct LargeFilter {
-    std::unique_ptr<FilterHashes> hashes;
-    FilterShape shape;
-  };
+  using Lookups = PendingLookups<Bytes>;
+  using Large = std::function<void(Lookups& lookups, const Lookups::Answer& answer)>;
 
+  void add_resident(FilterHashes& hashes, const FilterShape& shape);
+  void add_in_shards(std::shared_ptr<FilterHashes> hashes, const FilterShape& whole);
+  void add_large(Large filter);
+  void note(const Filter& filter);
   template <typename Key>
   void sift(unsigned worker, Rows<Key> rows);
   RowSink& next() { return waiting_ ? static_cast<RowSink&>(*waiting_) : grouping_; }
@@ -42,9 +56,10 @@ class FilterChain : public ScanConsumer {
   const uint64_t memory_each_;
   const State state_;
   Grouping& grouping_;
-  std::vector<ResidentFilter> resident_;
-  std::vector<LargeFilter> large_;
-  std::unique_ptr<PendingLookups<Bytes>> waiting_;  // for the next large filter
+  std::vector<FilterTest> resident_;
+  std::vector<Large> large_;
+  std::unique_ptr<Lookups> waiting_;  // for the next large filter
+  Filter weakest_;
 };
 
 }  // namespace hashcut

@@ -26,6 +26,8 @@ class FilterHashes : public ScanConsumer {
   void insert_into(FilterWindow& window);
   // Returns how many records had a key that was absent from the start.
   uint64_t remove_from(FilterWindow& window);
+  // For a filter that takes the hashes out of the buckets itself.
+  HashCutter<Number>& cutter() { return grouping_.cutters().numbers; }
 
  private:
   void apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take);

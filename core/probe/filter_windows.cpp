@@ -17,9 +17,13 @@ uint64_t window_memory(const Plan& plan) {
 
 }  // namespace
 
+bool filter_fits(const Plan& plan, const FilterShape& shape) {
+  return shape.layout == FilterLayout::blocked || shape.bytes() <= window_memory(plan);
+}
+
 void check_filter_fits(const Plan& plan, const FilterShape& shape) {
-  const auto fits = [&](const Plan& other) { return shape.bytes() <= window_memory(other); };
-  if (shape.layout == FilterLayout::blocked || fits(plan)) return;
+  const auto fits = [&](const Plan& other) { return filter_fits(other, shape); };
+  if (fits(plan)) return;
   throw Error(
       fmt::format("a classic or counting filter must fit in memory, and this one has {}; use {}, or the blocked layout",
                   format_size(shape.bytes()), budget_advice(plan.needs, fits)));

@@ -41,7 +41,9 @@ class ResidentFilter {
   FilterWindow window_;
 };
 
-// Throws unless the filter can be worked on in windows, or fits in one.
+// Whether the filter can be worked on in windows, or fits in one.
+bool filter_fits(const Plan& plan, const FilterShape& shape);
+// Throws unless it does.
 void check_filter_fits(const Plan& plan, const FilterShape& shape);
 
 // Gives successive cleared windows, in the resident share and half the workspace.

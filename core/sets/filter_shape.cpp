@@ -76,9 +76,14 @@ Error too_large(FilterLayout layout, uint64_t capacity, const std::string& deman
                   layout == FilterLayout::blocked ? ", or use --layout classic" : ""));
 }
 
+void refuse_fuse(FilterLayout layout) {
+  if (layout == FilterLayout::fuse) throw usage_error("the fuse layout is for intersect --approx and compare; use blocked or classic");
+}
+
 }  // namespace
 
 FilterShape FilterShape::for_rate(FilterLayout layout, uint64_t capacity, double fpr) {
+  refuse_fuse(layout);
   if (!(fpr > 0 && fpr < 1)) throw usage_error(fmt::format("--fpr must lie between 0 and 1, not {}", fpr));
   const auto with_hashes = [&](double count) { return smallest_shape(layout, clamp_hashes(count), capacity, fpr); };
   // The textbook's k = log2(1/p) is seldom whole.
@@ -92,6 +97,7 @@ FilterShape FilterShape::for_rate(FilterLayout layout, uint64_t capacity, double
 }
 
 FilterShape FilterShape::for_bits_per_key(FilterLayout layout, uint64_t capacity, double bits_per_key) {
+  refuse_fuse(layout);
   if (!(bits_per_key > 0)) throw usage_error(fmt::format("--bits-per-key must be above 0, not {}", bits_per_key));
   const auto keys = static_cast<double>(std::max<uint64_t>(capacity, 1));
   const double needed = std::max(std::ceil(keys * bits_per_key / (block_bytes * 8)), 1.0);
@@ -104,6 +110,7 @@ FilterShape FilterShape::for_bits_per_key(FilterLayout layout, uint64_t capacity
 }
 
 bool FilterShape::is_valid() const {
+  if (layout == FilterLayout::fuse) return false;
   const bool hashes_fit =
       layout == FilterLayout::blocked ? hashes == block_hashes : hashes >= 1 && hashes <= most_hashes;
   return hashes_fit && cells != 0 && cells % cells_per_block(layout) == 0 && blocks() <= most_blocks(layout);

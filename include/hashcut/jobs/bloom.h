@@ -70,4 +70,15 @@ struct FilterInfo {
 // Reads the whole file, so it also proves that the file is undamaged.
 FilterInfo bloom_info(const std::string& filter, const Resources& resources = {});
 
+struct FilterSize {
+  FilterLayout layout = FilterLayout::blocked;
+  uint64_t bytes = 0;  // of the file; a fuse filter has none, so of its arrays
+  double bits_per_key = 0;
+  unsigned hashes = 0;  // cells a key
+  double fpr = 0;       // predicted at the capacity
+};
+
+// What a filter for that many keys would take. The layout defaults as for bloom_build, and may be fuse.
+FilterSize bloom_size(uint64_t capacity, double fpr, std::optional<FilterLayout> layout = {});
+
 }  // namespace hashcut

@@ -4,14 +4,10 @@
 #include "core/base/text.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/running/json.h"
+#include "tools/cli/running/layouts.h"
 
 namespace hashcut::cli {
 namespace {
-
-std::string layout_name(FilterLayout layout) {
-  if (layout == FilterLayout::blocked) return "blocked";
-  return layout == FilterLayout::classic ? "classic" : "counting";
-}
 
 std::string type_name(KeyType type) {
   if (type == KeyType::text) return "text";

@@ -1,6 +1,7 @@
 #include <hashcut/jobs/distinct.h>
 
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/running/estimating.h"
 
 namespace hashcut::cli {
 namespace {
@@ -10,6 +11,8 @@ void run(const Arguments& arguments) {
   DistinctOptions options;
   read_set_job(arguments, options);
   options.input = read_operand(arguments);
+  if (arguments.has(option::estimate))
+    return print_estimate(arguments, options.resources, [&] { return estimate_distinct(options); });
   Session session(arguments, options.resources);
   session.finish(job(options, session.output()));
 }
@@ -27,7 +30,7 @@ Command distinct_command() {
       .examples = {{"distinct urls.txt", "drop repeats, keep the order"},
                    {"distinct --ip --total access.log", "how many visitors"},
                    {"distinct --rows -i -c email list.csv", "the first row for each address"}},
-      .common = {&total, &rows, &order, &addresses, &integers, &field, &column, &memory},
+      .common = {&total, &estimate, &rows, &order, &addresses, &integers, &field, &column, &memory},
       .shared = set_sections({&slice}),
       .run = run<distinct>,
   };

@@ -2,25 +2,30 @@
 #include <hashcut/jobs/intersect.h>
 
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/running/estimating.h"
+#include "tools/cli/running/layouts.h"
 
 namespace hashcut::cli {
 namespace {
 
-constexpr Option approx{"approx", 0, "", "use Bloom filters: every true key, and a few of A's others", Role::local};
+constexpr Option approx{"approx", 0, "", "use filters: every true key, and a few of A's others", Role::local};
 constexpr Option bits_per_key{"bits-per-key", 0, "B", "size the filters by this instead of --fpr", Role::local};
 
 void run(const Arguments& arguments) {
   bool approximate = arguments.has(approx);
-  for (const Option* setting : {&option::fpr, &bits_per_key, &option::layout}) {
+  for (const Option* setting : {&option::fpr, &bits_per_key, &any_layout}) {
     if (arguments.has(*setting) && !approximate) throw usage_error(fmt::format("--{} needs --approx", setting->name));
   }
   arguments.refuse_together(option::fpr, bits_per_key);
+  arguments.refuse_together(approx, option::estimate);
   ApproximateOptions options;
   read_set_job(arguments, options);
   if (auto value = arguments.value(option::fpr)) options.fpr = value->rate();
   if (auto value = arguments.value(bits_per_key)) options.bits_per_key = value->real();
-  options.layout = read_layout(arguments);
+  if (auto value = arguments.value(any_layout)) options.layout = read_any_layout(*value);
   options.operands = read_operands(arguments, option::with);
+  if (arguments.has(option::estimate))
+    return print_estimate(arguments, options.resources, [&] { return estimate_intersection(options); });
   Session session(arguments, options.resources);
   Output output = session.output();
   session.finish(approximate ? intersect_approximately(options, output) : intersect(options, output));
@@ -41,7 +46,8 @@ Command intersect_command() {
                    {"intersect --ip may/*.gz --with june/*.gz", "visitors who came back"},
                    {"intersect -c id -c user a.csv b.csv", "a column for each file"},
                    {"intersect --approx --fpr 0.001 a b", "faster, with a few extras"}},
-      .common = {&with, &approx, &fpr, &bits_per_key, &layout, &total, &rows, &addresses, &integers, &memory},
+      .common = {&with, &approx, &fpr, &bits_per_key, &any_layout, &total, &estimate, &rows, &addresses, &integers,
+                 &memory},
       .shared = set_sections(),
       .run = run,
   };
