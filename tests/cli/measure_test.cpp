@@ -59,7 +59,37 @@ TEST_F(Measuring, CompareNamesThePipeThatHeldABadRecord) {
   EXPECT_THAT(folder.names(), ElementsAre("a", "b"));
 }
 
+TEST_F(Measuring, CompareSweepsLayoutsAndBudgets) {
+  const std::string report =
+      out("hashcut compare --layout classic,fuse,fuse --fpr 0.1 -m 16M,32M --runs 2 --format json --plot p.svg a b | "
+          "tee report");
+  EXPECT_EQ(out("hashcut count -j layout,memory_bytes --order input --where method=bloom report"),
+            "1\tclassic\t16777216\n1\tfuse\t16777216\n1\tclassic\t33554432\n1\tfuse\t33554432\n");
+  const std::vector<double> results = column(report, "results"), precision = column(report, "precision");
+  ASSERT_THAT(results, SizeIs(6));
+  for (size_t row = 0; row < results.size(); ++row) EXPECT_DOUBLE_EQ(precision[row], 10000 / results[row]);
+  EXPECT_THAT(folder.read("p.svg"), AllOf(HasSubstr("fuse, in theory"), HasSubstr("classic, measured"),
+                                          HasSubstr("log2(1/rate)"), Not(HasSubstr("blocked")), Not(HasSubstr("nan"))));
+}
+
+TEST_F(Measuring, CompareShowsTheExactKeysSize) {
+  EXPECT_EQ(column(out("hashcut compare --fpr 0.1 --format json a b"), "bits_per_key").at(0), 40);
+  EXPECT_EQ(
+      column(out("hashcut compare --fpr 0.1 --format json --int a <(echo 1; echo 5000000000)"), "bits_per_key").at(0),
+      48);
+}
+
+TEST_F(Measuring, CompareReportsNoRateOfNothing) {
+  EXPECT_THAT(out("hashcut compare --format json --plot p.svg a a"), Not(HasSubstr("\"measured_fpr\":0")));
+  EXPECT_THAT(err, HasSubstr("no rate can be measured"));
+  EXPECT_THAT(folder.read("p.svg"), AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
+  EXPECT_THAT(out("hashcut compare --format json --layout fuse,blocked --plot p.svg a /dev/null"),
+              Not(HasSubstr("\"precision\":1")));
+  EXPECT_THAT(folder.read("p.svg"), AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
+}
+
 TEST_F(Measuring, CompareRefusesBadSettings) {
+  EXPECT_THAT(refusal(2, "hashcut compare --layout fuse,cuckoo a b"), HasSubstr("blocked, classic or fuse"));
   EXPECT_THAT(refusal(2, "hashcut compare --fpr 0.1,5 a b"), HasSubstr("between 0 and 1"));
   EXPECT_THAT(refusal(2, "hashcut compare a b a"), HasSubstr("two operands"));
   EXPECT_THAT(refusal(2, "hashcut compare - -"), HasSubstr("only once"));
@@ -80,6 +110,39 @@ TEST_F(Measuring, BenchRunsEveryCombination) {
 
 TEST_F(Measuring, BenchAllowsAnyOrderWhereTheJobDoes) {
   EXPECT_THAT(out("hashcut bench -m 16M --strategy bitmap,hash -- distinct --int --order any a"), HasSubstr("40,000"));
+}
+
+TEST_F(Measuring, BenchTimesNothingTwice) {
+  const std::string report =
+      out("hashcut bench -m 16M,16M --strategy auto,bitmap,hash,sort --runs 2 --format json -- once b >report; "
+          "hashcut count -j strategy,strategy_used report");
+  EXPECT_EQ(report, "2\thash\thash\n2\tsort\tsort\n");
+  EXPECT_THAT(err, AllOf(HasSubstr("bitmap cannot serve this job"), HasSubstr("auto chose hash")));
+  EXPECT_THAT(out("hashcut bench -m 16M --strategy bitmap --runs 1 -- once b"), HasSubstr("bitmap: hash"));
+  EXPECT_THAT(err, HasSubstr("bitmap cannot serve this job"));
+}
+
+TEST_F(Measuring, BenchMeasuresACommandBesideTheJob) {
+  const std::string report = out(R"(mkdir t; hashcut bench -m 16M,32M --runs 2 -T t --format json --plot p.svg \
+      --against 'sleep 0.2; touch "$TMPDIR/x"; comm -12 <(sort -u a) <(sort -u b) | tac | head -c -1' -- intersect a b)");
+  EXPECT_THAT(column(report, "results"), AllOf(SizeIs(6), Each(10000)));
+  EXPECT_THAT(column(report, "peak_memory_bytes"), Each(Gt(0)));
+  EXPECT_GT(column(report, "seconds").back(), 0.2);
+  EXPECT_THAT(report, HasSubstr("\"strategy\":\"against\""));
+  EXPECT_EQ(out("ls t"), "x\n");
+  EXPECT_THAT(folder.read("p.svg"), HasSubstr("sleep 0.2"));
+}
+
+TEST_F(Measuring, BenchFailsWithACommandThatIsWrong) {
+  const auto against = [](const std::string& command) {
+    return "hashcut bench -m 16M --runs 1 --against '" + command + "' -- distinct b";
+  };
+  EXPECT_THAT(refusal(1, against("cat b; tail -1 b")), AllOf(HasSubstr("differ"), HasSubstr("40,001")));
+  EXPECT_THAT(refusal(1, against("sed s/1/2/ b")), HasSubstr("differ"));
+  EXPECT_THAT(refusal(1, against("printf \"no\\033\" >&2; exit 7")), HasSubstr("status 7: no\\x1b"));
+  EXPECT_THAT(refusal(2, "hashcut bench --against true"), HasSubstr("needs a job"));
+  EXPECT_THAT(out("hashcut bench -m 16M --runs 1 --against 'cat b' -- intersect --approx a b"), HasSubstr("against"));
+  EXPECT_THAT(err, HasSubstr("not checked"));
 }
 
 TEST_F(Measuring, BenchFailsIfResultsDiffer) {
@@ -105,8 +168,12 @@ TEST_F(Measuring, BenchRefusesWhatItCannotRepeat) {
 }
 
 TEST_F(Measuring, BenchRunsTheClassicProblemsAndLeavesNothing) {
-  const std::string report = out("mkdir t; hashcut bench --scale 1e-4 -m 16M --runs 1 -T t --format json && rmdir t");
-  EXPECT_THAT(column(report, "records"), ElementsAre(500, 5000, 5000, 10000, 3000, 3000));
+  const std::string report =
+      out("mkdir t; hashcut bench --scale 1e-4,2e-4 -m 16M --runs 1 -T t --format json --plot p.svg && rmdir t");
+  EXPECT_THAT(column(report, "records"),
+              ElementsAre(5000, 5000, 5000, 10000, 3000, 3000, 10000, 10000, 10000, 20000, 6000, 6000));
+  EXPECT_EQ(column(report, "scale").back(), 2e-4);
+  EXPECT_THAT(folder.read("p.svg"), AllOf(HasSubstr("grows"), HasSubstr(">20,000<"), Not(HasSubstr("nan"))));
   EXPECT_THAT(column(report, "results"), Each(Gt(0)));
 }
 

@@ -1,4 +1,4 @@
-// A measured run is a fresh hashcut process, so that its peak memory is its own.
+// A measured run is a fresh process, so that its peak memory is its own. It is timed from its start to its end.
 #pragma once
 
 #include <hashcut/base/statistics.h>
@@ -19,6 +19,10 @@ using Consumer = std::function<void(std::string_view)>;
 // If it fails, throws its message. It ends if this process does.
 Statistics run_child(std::string_view command, const Words& rest, const File& output);
 Statistics run_child(std::string_view command, const Words& rest, const Consumer& consume_output);
+
+// The same for a shell command, of which only the time, the notes and the peak of its largest process are known.
+// It gets `temp_dir` as $TMPDIR, unless that is empty.
+Statistics run_shell_command(const std::string& command, const std::string& temp_dir, const Consumer& consume_output);
 
 // A path by which a child can open `file`, even one with no name.
 std::string path_for_child(const File& file);

@@ -20,9 +20,10 @@ struct Problem {
   unsigned files;  // each starts halfway through the keys of the one before
 };
 
+// Each is large enough to spill in 32M.
 const std::vector<Problem>& problems() {
   static const std::vector<Problem> all{
-      {{"top --ip"}, "log lines", RecordKind::log, Skew::zipf, 5e6, 1e6, 1},
+      {{"top --ip"}, "addresses", RecordKind::ips, Skew::zipf, 5e7, 2e8, 1},
       {{"once --int", "at-most 2 --int"}, "integers", RecordKind::ints, Skew::flat, 5e7, 1e8, 1},
       {{"intersect --int"}, "integers", RecordKind::ints, Skew::flat, 5e7, 2e8, 2},
       {{"intersect", "intersect --approx"}, "queries", RecordKind::queries, Skew::flat, 1.5e7, 2e7, 2},
@@ -33,7 +34,7 @@ const std::vector<Problem>& problems() {
 }  // namespace
 
 void for_each_classic(double scale, const std::string& temp_dir, ProgressLine& progress,
-                      const std::function<void(const std::string& title, const Words& job)>& visit) {
+                      const std::function<void(const Classic&)>& visit) {
   for (const Problem& problem : problems()) {
     auto records = static_cast<uint64_t>(std::ceil(problem.records * scale));
     auto keys = static_cast<uint64_t>(std::ceil(problem.keys * scale));
@@ -50,7 +51,7 @@ void for_each_classic(double scale, const std::string& temp_dir, ProgressLine& p
       Words words;
       for (std::string_view word : pieces(job, ' ')) words.emplace_back(word);
       for (const File& file : files) words.push_back(path_for_child(file));
-      visit(fmt::format("{}, {}", job, input), words);
+      visit({fmt::format("{}, {}", job, problem.records_are), fmt::format("{}, {}", job, input), words});
     }
   }
 }

@@ -9,8 +9,14 @@
 
 namespace hashcut::cli {
 
+struct Classic {
+  std::string name;   // the same at every scale
+  std::string title;  // with the size of the input
+  Words job;
+};
+
 // Generates each problem's input, `scale` times the usual size, in temporary files that last while `visit` runs.
 void for_each_classic(double scale, const std::string& temp_dir, ProgressLine& progress,
-                      const std::function<void(const std::string& title, const Words& job)>& visit);
+                      const std::function<void(const Classic&)>& visit);
 
 }  // namespace hashcut::cli

@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <hashcut/jobs/distinct.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "core/base/text.h"
+#include "core/parse/record_format.h"
 #include "jobs/key_job.h"
 
 namespace hashcut::cli {
@@ -70,42 +73,112 @@ uint64_t count_surplus(const File& of, const File& over, const SubtractOptions& 
   return subtract(options, {}).results;
 }
 
-std::vector<Trial> run_trials(const SubtractOptions& job, uint64_t negatives, Words words,
-                              const std::vector<Method>& approximate, ProgressLine& progress) {
-  append_paths(words, job.input);
-  words.emplace_back("--with");
-  append_paths(words, job.minus);
-  auto run = [&](const Method& method, const File& results) {
-    progress.announce("running " + method.name);
-    Words all = method.words;
-    all.insert(all.end(), words.begin(), words.end());
-    return Trial{method, run_child("intersect", all, results)};
-  };
-
-  File truth = File::temporary(job.resources.temp_dir);
-  std::vector<Trial> trials{run({"exact", {}}, truth)};
-  for (const Method& method : approximate) {
-    File results = File::temporary(job.resources.temp_dir);
-    Trial& trial = trials.emplace_back(run(method, results));
-    progress.announce("checking " + method.name);
-    trial.false_positives = count_surplus(results, truth, job);
-    trial.false_negatives = count_surplus(truth, results, job);
-    if (negatives > 0) trial.measured_fpr = static_cast<double>(trial.false_positives) / static_cast<double>(negatives);
-  }
-  return trials;
+// The width of a key in the narrowest lane that holds it.
+size_t bytes_of_key(std::string_view printed, KeyType type) {
+  if (type == KeyType::text) return printed.size();
+  if (type == KeyType::address) return printed.find(':') == printed.npos ? 4 : 16;
+  int64_t value = 0;
+  const bool has_64_bits = std::from_chars(printed.begin(), printed.end(), value).ec == std::errc();
+  return has_64_bits && value >= INT32_MIN && value <= UINT32_MAX ? 4 : 8;
 }
+
+// What a filter stands in for: an exact job must keep each of B's keys whole.
+double exact_bits_per_key(const SubtractOptions& job) {
+  DistinctOptions options{{job}, job.minus};
+  options.order = Order::any;
+  const KeyType type = settle_key_options(job.keys, job.records).type;
+  uint64_t bytes = 0;
+  const uint64_t keys =
+      distinct(options, Output::to_callback([&](const Result& key) { bytes += bytes_of_key(key.text, type); })).results;
+  return keys == 0 ? 0 : 8 * static_cast<double>(bytes) / static_cast<double>(keys);
+}
+
+std::optional<double> share(uint64_t part, uint64_t whole) {
+  if (whole == 0) return std::nullopt;
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+class Trials {
+ public:
+  Trials(const Comparison& comparison, uint64_t negatives, ProgressLine& progress)
+      : comparison_(comparison), negatives_(negatives), progress_(progress) {
+    for (const uint64_t budget : comparison.budgets) {
+      trials_.push_back({{"exact"}, {.memory_bytes = budget}});
+      for (const Method& method : comparison.approximate) trials_.push_back({method, {.memory_bytes = budget}});
+    }
+  }
+
+  std::vector<Trial> run() {
+    progress_.announce("measuring the keys of B");
+    const double exact_bits = exact_bits_per_key(comparison_.job);
+    for (Trial& trial : trials_) run_and_check(trial);
+    // In rounds, so that a busy moment does not fall on one method alone.
+    for (uint64_t round = 2; round <= comparison_.runs; ++round) {
+      for (Trial& trial : trials_) run_again(trial);
+    }
+    for (Trial& trial : trials_) {
+      if (trial.is_exact()) trial.statistics.bits_per_key = exact_bits;
+    }
+    return trials_;
+  }
+
+ private:
+  File new_file() const { return File::temporary(comparison_.job.resources.temp_dir); }
+
+  Statistics run_once(const Trial& trial, const File& results) {
+    progress_.announce(fmt::format("running {} in {}", trial.method.name, format_size(trial.statistics.memory_bytes)));
+    Words words = trial.method.words;
+    words.push_back(fmt::format("--memory={}", trial.statistics.memory_bytes));
+    words.insert(words.end(), comparison_.job_words.begin(), comparison_.job_words.end());
+    append_paths(words, comparison_.job.input);
+    words.emplace_back("--with");
+    append_paths(words, comparison_.job.minus);
+    return run_child("intersect", words, results);
+  }
+
+  void run_and_check(Trial& trial) {
+    File results = new_file();
+    trial.statistics = run_once(trial, results);
+    const uint64_t printed = trial.statistics.results;
+    if (truth_.is_open()) {
+      progress_.announce("checking " + trial.method.name);
+      trial.false_negatives = count_surplus(truth_, results, comparison_.job);
+      trial.false_positives = printed - (trials_.front().statistics.results - trial.false_negatives);
+    } else {
+      truth_ = std::move(results);
+    }
+    trial.measured_fpr = share(trial.false_positives, negatives_);
+    trial.precision = share(printed - trial.false_positives, printed);
+  }
+
+  void run_again(Trial& trial) {
+    const Statistics again = run_once(trial, new_file());
+    Statistics& kept = trial.statistics;
+    kept.seconds = std::min(kept.seconds, again.seconds);
+    kept.peak_memory_bytes = std::max(kept.peak_memory_bytes, again.peak_memory_bytes);
+    kept.peak_temp_bytes = std::max(kept.peak_temp_bytes, again.peak_temp_bytes);
+  }
+
+  const Comparison& comparison_;
+  const uint64_t negatives_;
+  ProgressLine& progress_;
+  std::vector<Trial> trials_;
+  File truth_;
+};
 
 }  // namespace
 
-std::vector<Trial> compare_methods(SubtractOptions job, const Words& job_words, const std::vector<Method>& approximate,
-                                   ProgressLine& progress) {
+std::vector<Trial> compare_methods(Comparison comparison, ProgressLine& progress) {
+  comparison.job.resources.memory = std::ranges::max(comparison.budgets);
   Copies copies;
   // First, so that every timed run finds the files in the page cache alike.
   progress.announce("counting the keys of A that B lacks");
-  const uint64_t negatives = copies.count_negatives(job);
+  const uint64_t negatives = copies.count_negatives(comparison.job);
   try {
-    std::vector<Trial> trials = run_trials(job, negatives, job_words, approximate, progress);
-    for (std::string& note : trials.front().statistics.notes) note = copies.with_real_names(note);
+    std::vector<Trial> trials = Trials(comparison, negatives, progress).run();
+    std::vector<std::string>& notes = trials.front().statistics.notes;
+    for (std::string& note : notes) note = copies.with_real_names(note);
+    if (negatives == 0) notes.emplace_back("B has every key of A, so no filter can err and no rate can be measured");
     return trials;
   } catch (const Error& error) {
     throw Error(copies.with_real_names(error.what()), error.kind());

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <new>
+#include <utility>
 
 namespace hashcut::cli {
 
@@ -13,17 +14,21 @@ Digest::Digest(std::optional<char> terminator)
 }
 
 void Digest::add(std::string_view piece) {
-  if (size_t end = terminator_ ? piece.find(*terminator_) : piece.npos; terminator_ && end != piece.npos) {
+  const auto find_end = [&] { return terminator_ ? piece.find(*terminator_) : piece.npos; };
+  for (size_t end = 0; (end = find_end()) != piece.npos; piece.remove_prefix(end + 1)) {
+    ++records_;
+    if (!std::exchange(is_in_record_, false)) {
+      sum_of_records_ += XXH3_64bits(piece.data(), end);
+      continue;
+    }
     XXH3_64bits_update(unfinished_.get(), piece.data(), end);
     sum_of_records_ += XXH3_64bits_digest(unfinished_.get());
     XXH3_64bits_reset(unfinished_.get());
-    for (piece.remove_prefix(end + 1); (end = piece.find(*terminator_)) != piece.npos; piece.remove_prefix(end + 1)) {
-      sum_of_records_ += XXH3_64bits(piece.data(), end);
-    }
   }
   XXH3_64bits_update(unfinished_.get(), piece.data(), piece.size());
+  is_in_record_ |= !piece.empty();
 }
 
-uint64_t Digest::value() const { return sum_of_records_ + XXH3_64bits_digest(unfinished_.get()); }
+uint64_t Digest::value() const { return sum_of_records_ + (is_in_record_ ? XXH3_64bits_digest(unfinished_.get()) : 0); }
 
 }  // namespace hashcut::cli

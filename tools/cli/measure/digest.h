@@ -17,11 +17,15 @@ class Digest {
 
   void add(std::string_view piece);
   uint64_t value() const;
+  // Only with a terminator, which the last record may lack.
+  uint64_t records() const { return records_ + (is_in_record_ ? 1 : 0); }
 
  private:
   std::optional<char> terminator_;
   std::shared_ptr<XXH3_state_s> unfinished_;
   uint64_t sum_of_records_ = 0;
+  uint64_t records_ = 0;
+  bool is_in_record_ = false;
 };
 
 }  // namespace hashcut::cli
