@@ -39,7 +39,8 @@ Leaders::Leaders(const Runtime& runtime, Scanner& scanner, uint64_t wanted)
       glance_(std::in_place, runtime, scanner),
       seed_(random_seed()),
       counters_(runtime.plan.threads),
-      next_review_(16 * shared_) {
+      next_review_(16 * shared_),
+      rows_(runtime.plan.threads) {
   choose_candidates();
   try {
     if (slots_.size() > wanted) {
@@ -100,7 +101,7 @@ void Leaders::take(unsigned worker, const KeyBatch& batch) {
   batch.for_each_lane([&]<typename Key>(const Rows<Key>& lane) {
     if (lane.size > 0) count(lane, counters);
   });
-  rows_.fetch_add(batch.size, std::memory_order_relaxed);
+  rows_.add(worker, batch.size);
 }
 
 // Whether a key is a candidate cannot be predicted, so nothing branches on it.
@@ -143,10 +144,10 @@ uint64_t Leaders::least_wanted_count() const {
 
 // If a usual shared counter is near that count, most keys would be suspects.
 void Leaders::pause() {
-  uint64_t rest = rows_;
+  uint64_t rest = rows_.sum();
   for (size_t number = 1; number < slots_.size(); ++number) rest -= sum(shared_ + number);
   if (least_wanted_count() < 2 * rest / shared_) throw TooFlat{};
-  next_review_ = rows_ * 3 / 2;
+  next_review_ = rows_.sum() * 3 / 2;
 }
 
 void Leaders::conclude() {

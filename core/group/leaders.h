@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/per_worker.h"
+#include "core/base/shared_count.h"
 #include "core/group/glance.h"
 #include "core/scan/sifter.h"
 
@@ -56,7 +57,7 @@ class Leaders : private ScanConsumer {
   void take(unsigned worker, const KeyBatch& batch) override;
   template <typename Key>
   void count(const Rows<Key>& rows, uint64_t* counters);
-  bool wants_pause() const override { return rows_.load(std::memory_order_relaxed) >= next_review_; }
+  bool wants_pause() const override { return rows_.sum() >= next_review_; }
   void pause() override;
   uint64_t sum(size_t counter) const;
   uint64_t least_wanted_count() const;
@@ -70,7 +71,7 @@ class Leaders : private ScanConsumer {
   std::vector<uint32_t> slots_{0};  // the shared counter of each candidate, by number; there is no number 0
   PerWorker<Buffer> counters_;
   uint64_t next_review_;
-  alignas(128) std::atomic<uint64_t> rows_ = 0;
+  SharedCount rows_;
   std::vector<bool> is_suspect_;  // for each shared counter
   Outcome outcome_ = Outcome::too_flat;
 };

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/shared_count.h"
 #include "core/sets/key_hash.h"
 
 namespace hashcut {
@@ -28,7 +29,7 @@ double ratio(uint64_t part, uint64_t whole) {
 // Lets the share's keys through, until they overflow.
 class Shares::Gate : public Sifter {
  public:
-  Gate(Shares& shares, ScanConsumer& next) : Sifter(next), shares_(shares) {}
+  Gate(Shares& shares, ScanConsumer& next) : Sifter(next), shares_(shares), rows_(shares.runtime_.plan.threads) {}
 
   void take(unsigned worker, const KeyBatch& batch) override {
     watch([&] { Sifter::take(worker, batch); });
@@ -39,7 +40,7 @@ class Shares::Gate : public Sifter {
   }
 
   bool has_overflowed() const { return has_overflowed_; }
-  double share_gathered() const { return ratio(rows_gathered_, rows_); }
+  double share_gathered() const { return ratio(rows_gathered_, rows_.sum()); }
 
  private:
   template <typename Step>
@@ -47,7 +48,7 @@ class Shares::Gate : public Sifter {
     try {
       step();
     } catch (const TempSpaceFull&) {
-      if (!has_overflowed_.exchange(true)) rows_gathered_ = rows_.load();
+      if (!has_overflowed_.exchange(true)) rows_gathered_ = rows_.sum();
     }
   }
 
@@ -63,7 +64,7 @@ class Shares::Gate : public Sifter {
     for (size_t i = 0; i < count; ++i) places[i] /= 2;
   }
 
-  bool sift(unsigned /*worker*/, const AnyRows& rows, uint8_t* passes) override {
+  bool sift(unsigned worker, const AnyRows& rows, uint8_t* passes) override {
     const size_t size = columns_of(rows).size;
     const bool is_everything = shares_.is_everything(), has_overflowed = has_overflowed_;
     uint64_t places[batch_capacity];
@@ -75,14 +76,14 @@ class Shares::Gate : public Sifter {
       for (size_t i = 0; i < size; ++i) passes[i] = places[i] - first <= width;
       inside = static_cast<size_t>(std::count(passes, passes + size, 1));
     }
-    rows_.fetch_add(inside, std::memory_order_relaxed);
+    rows_.add(worker, inside);
     if (has_overflowed) std::fill_n(passes, size, 0);
     return has_overflowed || !is_everything;
   }
 
   Shares& shares_;
   std::atomic<bool> has_overflowed_ = false;
-  alignas(128) std::atomic<uint64_t> rows_ = 0;
+  SharedCount rows_;
   uint64_t rows_gathered_ = 0;
 };
 

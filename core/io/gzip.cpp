@@ -1,12 +1,15 @@
 // gzip, by ISA-L.
 #include <isa-l/igzip_lib.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/io/codec_chain.h"
 
 namespace hashcut {
 namespace {
+
+constexpr uint32_t short_member = 2048;
 
 class Inflater {
  public:
@@ -16,6 +19,7 @@ class Inflater {
   }
 
   void start() {
+    expects_short_member_ = state_.total_out <= short_member;
     isal_inflate_reset(&state_);
     state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
     header_ = {};
@@ -23,6 +27,10 @@ class Inflater {
   }
 
   bool decode(Transfer transfer) {
+    // ISA-L builds larger tables when it sees much input, and for a log with a member for each line that takes longest.
+    if (expects_short_member_ && state_.total_out <= short_member) {
+      transfer.in_end = transfer.in + std::min<ptrdiff_t>(transfer.in_end - transfer.in, short_member);
+    }
     const int result = transfer.through(state_, [&](auto*) { return step(); });
     if (result == ISAL_INCORRECT_CHECKSUM) throw layer_.corrupt("wrong checksum");
     if (result < 0) throw layer_.corrupt(in_header_ ? "bad header, or other data after its end" : "bad block");
@@ -44,6 +52,7 @@ class Inflater {
   inflate_state state_;
   isal_gzip_header header_{};
   bool in_header_ = true;
+  bool expects_short_member_ = false;
 };
 
 class Deflater : public CodecState {

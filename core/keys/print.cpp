@@ -37,6 +37,34 @@ char* print_prefix(char* to, unsigned prefix) {
   return print_unsigned(to + 1, prefix);
 }
 
+// As bitmaps give them: most differ from the one before in their last four digits alone.
+bool are_close_integers(const Rows<Number>& rows) {
+  constexpr Number least = integer_bias + 10000;
+  if (rows.size < 2 || rows.keys[rows.size - 1] - rows.keys[0] > rows.size * 1000) return false;
+  Number signs = 0;
+  for (const Number key : std::span(rows.keys, rows.size)) signs |= key - least;
+  return signs >> 63 == 0;
+}
+
+char* print_close_integers(char* to, std::span<const Number> keys, char terminator) {
+  Number base = 0;  // what the leading digits stand for
+  uint64_t leading = 0;
+  size_t leading_size = 0;
+  for (const Number key : keys) {
+    if (key - base >= 10000) [[unlikely]] {
+      const uint64_t value = (key - integer_bias) / 10000;
+      base = value * 10000 + integer_bias;
+      leading_size = between(to, print_unsigned(to, value)).size();
+      leading = load<uint64_t>(to);
+    }
+    store(to, leading);
+    store(to + leading_size, four_digits[key - base] | 0x30303030);
+    to[leading_size + 4] = terminator;
+    to += leading_size + 5;
+  }
+  return to;
+}
+
 }  // namespace
 
 constexpr std::array<uint32_t, 10000> four_digits = [] {
@@ -82,6 +110,10 @@ template <typename Key>
 
 template <typename Key>
 [[gnu::flatten]] char* print_lines(char* to, const Rows<Key>& rows, const KeyOptions& options, char terminator) {
+  if constexpr (std::is_same_v<Key, Number>) {
+    if (options.type == KeyType::integer && are_close_integers(rows))
+      return print_close_integers(to, {rows.keys, rows.size}, terminator);
+  }
   // Copies, which the compiler need not read again after each byte that is written.
   const KeyOptions local_options = options;
   for (const Key key : std::span(rows.keys, rows.size)) {

@@ -1,5 +1,7 @@
 #include "core/read/file_ranges.h"
 
+#include <fcntl.h>
+
 #include <array>
 
 #include "core/base/rows.h"
@@ -29,6 +31,8 @@ FileRanges::FileRanges(const InputFile& input, File file, uint64_t first_record,
   };
   next_ = after(slice.index - 1);
   end_ = after(slice.index);
+  // The kernel then reads further ahead.
+  posix_fadvise(file_.descriptor(), 0, 0, POSIX_FADV_SEQUENTIAL);
 }
 
 FileRange FileRanges::claim() {
