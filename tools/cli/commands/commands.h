@@ -28,6 +28,7 @@ Command bloom_query_command();
 Command bloom_remove_command();
 Command bloom_merge_command();
 Command bloom_info_command();
+Command bloom_size_command();
 Command split_command();
 Command compare_command();
 Command bench_command();

@@ -97,9 +97,13 @@ bool got_its_strategy(const Combination& combination) {
   return combination.runs.front().strategy.starts_with(combination.strategy);
 }
 
-auto work_of(const Combination& combination) {
-  const Statistics& run = combination.runs.front();
-  return std::tie(combination.memory, run.strategy, run.threads, run.passes);
+bool do_same_work(const Combination& one, const Combination& other) {
+  const Statistics &left = one.runs.front(), &right = other.runs.front();
+  if (one.memory != other.memory || left.strategy != right.strategy || left.threads != right.threads) return false;
+  if ((one.strategy == "auto") == (other.strategy == "auto")) return true;
+  // `auto` may take a short cut under the same name, which shows in what it reads and writes.
+  const auto [less, more] = std::minmax(left.temp_written_bytes, right.temp_written_bytes);
+  return left.passes == right.passes && left.buckets == right.buckets && more - less <= more / 5;
 }
 
 class Sweeper {
@@ -170,8 +174,7 @@ class Sweeper {
   // The one that asked for what they all got, or else the first.
   static const Combination& best_of_same_work(const std::vector<Combination>& all, const Combination& like) {
     return *std::ranges::max_element(all, {}, [&](const Combination& each) {
-      return std::tuple(work_of(each) == work_of(like), got_its_strategy(each),
-                        each.threads == each.runs.front().threads);
+      return std::tuple(do_same_work(each, like), got_its_strategy(each), each.threads == each.runs.front().threads);
     });
   }
 
