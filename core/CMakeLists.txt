@@ -11,8 +11,9 @@ hashcut_layer(core/read USES io parse)
 hashcut_layer(core/scan USES read project)
 hashcut_layer(core/sort USES keys sets spill LIBRARIES PkgConfig::highway_sort)
 hashcut_layer(core/group USES scan sets sort)
-hashcut_layer(core/arrange USES emit group)
 hashcut_layer(core/probe USES group)
+hashcut_layer(core/arrange USES emit probe)
+hashcut_layer(core/reconcile USES arrange)
 hashcut_layer(core/filter_file USES io keys sets)
 
 if(HASHCUT_SANITIZE STREQUAL thread)  # see base/hand_over.h

@@ -1,4 +1,4 @@
-hashcut_layer(jobs USES arrange probe filter_file)
+hashcut_layer(jobs USES reconcile filter_file)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS HASHCUT_VERSION="${PROJECT_VERSION}")
 get_property(layers GLOBAL PROPERTY hashcut_layers)
 

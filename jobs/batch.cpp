@@ -68,6 +68,7 @@ class Job {
     question_.emplace(description_, given_.output, *scanner_);
     if (!given_.output.path.empty()) needs.fixed += OutputFile::memory_needed(given_.output.path);
     needs.copies_pipes |= question_->presentation.whole_records && !scanner_->files().all_regular();
+    needs.resident |= question_->presentation.keeps_all_rows();
     if (is_first) return;
     Needs own;
     scanner_->add_needs(own);

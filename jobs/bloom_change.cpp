@@ -9,8 +9,8 @@
 #include "core/probe/filter_hashes.h"
 #include "core/probe/pending_lookups.h"
 #include "jobs/key_job.h"
-#include "jobs/stored_filter.h"
 #include "jobs/keys_for_filter.h"
+#include "jobs/stored_filter.h"
 
 namespace hashcut {
 namespace {
@@ -101,8 +101,7 @@ Statistics summarize(Engine& engine, const FilterHeader& header, uint64_t keys) 
 Statistics bloom_build(const BloomBuildOptions& options) {
   if (options.capacity == 0) throw usage_error("--capacity must be at least 1");
   check_output_name(options.filter);
-  const FilterLayout layout =
-      options.layout.value_or(options.fpr >= least_blocked_fpr ? FilterLayout::blocked : FilterLayout::classic);
+  const FilterLayout layout = options.layout.value_or(usual_layout(options.fpr));
   FilterHeader header{FilterShape::for_rate(layout, options.capacity.value_or(1), options.fpr), 0, options.fpr,
                       settle_key_options(options.keys, options.records)};
   KeysForFilter input(options, header.keys);

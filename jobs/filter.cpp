@@ -1,64 +1,167 @@
-// A list that fits in memory becomes a table that the records stream past. A larger one is joined with the keys of the
-// records, bucket by bucket, and a second scan picks the records that matched.
-#include <fmt/format.h>
+// The lists become sets (see core/reconcile/lists.h), and the records stream past them.
 #include <hashcut/jobs/filter.h>
 
 #include "core/arrange/record_printer.h"
-#include "core/base/text.h"
-#include "core/group/grouping.h"
-#include "core/probe/key_set.h"
-#include "core/probe/network_list.h"
+#include "core/parse/header.h"
+#include "core/reconcile/match_join.h"
 #include "jobs/engine.h"
 
 namespace hashcut {
 namespace {
 
-// Ranges stay in memory throughout, so they also take this part of the workspace, which short keys leave free.
-uint64_t borrowed_for_ranges(const Plan& plan) { return plan.workspace / 4; }
-uint64_t memory_for_ranges(const Plan& plan) { return plan.resident + borrowed_for_ranges(plan); }
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
-bool looks_like_range(Bytes key) {
-  const auto network = parse_network(key.substr(0, key.find_first_of(" \t#;")));
-  return network && network->prefix < network->first.width();
+// Where the row of names starts, behind any mark and title rows.
+size_t start_of_names(std::string_view header) {
+  const size_t last_title = header.rfind('\n', header.size() - 2);
+  if (last_title != std::string_view::npos) return last_title + 1;
+  return header.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
 }
 
-bool looks_like_count(Bytes key) {
-  const size_t digits = key.find_first_not_of("0123456789");
-  return digits != 0 && digits != Bytes::npos && key[digits] == '\t';
-}
-
-// Sends the ranges of the list one way and its keys the other.
-class ListReader : public ScanConsumer {
- public:
-  ListReader(const Plan& plan, Grouping& keys) : plan_(plan), keys_(keys), ranges_(memory_for_ranges(plan)) {}
-
-  void take(unsigned worker, const KeyBatch& batch) override {
-    keys_.take(worker, batch);
-    // Such a list shows it among its first keys, and a long list of anything else is not held up.
-    if (const std::span texts(batch.texts.keys, batch.texts.size); !texts.empty() && batches_++ < 4) {
-      if (std::ranges::any_of(texts, looks_like_range)) hint_ = "CIDR ranges; add --ip to match addresses against them";
-      if (std::ranges::all_of(texts, looks_like_count)) hint_ = "COUNT<TAB>KEY; take the keys with --list-key 2";
-    }
-    if (batch.ranges.empty()) return;
-    const std::lock_guard lock(mutex_);
-    if (std::ranges::all_of(batch.ranges, [&](const ListEntry& range) { return ranges_.add(range); })) return;
-    throw Error(fmt::format("the list holds more ranges than this budget allows; use {} or more",
-                            budget_advice(plan_.needs, [](const Plan&) { return true; })));
+// The names of a list's columns, or one for its records, go in front of those of the input.
+std::string with_match_column(std::string_view header, std::string_view list_header) {
+  if (is_directive(header)) return std::string(header);
+  std::string_view names = "match";
+  if (!list_header.empty()) {
+    names = list_header.substr(start_of_names(list_header));
+    names = without_cr(names.substr(0, names.size() - 1));
   }
-  bool wants_pause() const override { return keys_.wants_pause(); }
-  void pause() override { keys_.pause(); }
+  return std::string(header).insert(start_of_names(header), std::string(names) + '\t');
+}
 
-  NetworkList& ranges() { return ranges_; }
-  // What the list seems to hold, if its lines are keys only by mistake.
-  const char* hint() const { return hint_; }
+// Either kind of list may be missing.
+class FilterScan : public PrintingScan {
+ public:
+  FilterScan(Emitter& emitter, Lists* in, Lists* not_in, bool shows_match, MatchJoin* join)
+      : PrintingScan(emitter, join != nullptr ? &join->positions() : nullptr),
+        in_(in),
+        not_in_(not_in),
+        shows_match_(shows_match),
+        join_(join) {
+    if (in != nullptr) follow(in->positions());
+    if (not_in != nullptr) follow(not_in->positions());
+  }
+
+  void begin_chunk(unsigned worker, uint64_t from, uint64_t to) override {
+    PrintingScan::begin_chunk(worker, from, to);
+    if (join_ != nullptr) join_->begin_chunk(worker, from);
+  }
+
+  void print_header(unsigned worker, std::string_view header) override {
+    if (!shows_match_) return PrintingScan::print_header(worker, header);
+    const std::string wider = with_match_column(header, in_->header());
+    join_ != nullptr ? join_->add_header(worker, wider) : PrintingScan::print_header(worker, wider);
+  }
+
+  void print(unsigned worker, const KeyBatch& batch) override {
+    uint8_t kept[batch_capacity];
+    uint64_t matches[batch_capacity], exclusions[batch_capacity];
+    if (join_ != nullptr) {
+      find_positions(&join_->positions(), worker, batch, kept);
+    } else if (in_ != nullptr) {
+      in_->find(worker, batch, matches);
+      for (size_t i = 0; i < batch.size; ++i) kept[i] = matches[i] != unlisted;
+    } else {
+      std::fill_n(kept, batch.size, 1);
+      for (const uint16_t record : batch.keyless) kept[record] = not_in_ != nullptr;
+    }
+    if (not_in_ != nullptr) {
+      not_in_->find(worker, batch, exclusions);
+      for (size_t i = 0; i < batch.size; ++i) kept[i] &= exclusions[i] == unlisted;
+    }
+    if (join_ != nullptr) return join_->add_records(worker, batch, {kept, batch.size});
+    for (size_t i = 0; shows_match_ && i < batch.size; ++i) {
+      __builtin_prefetch(in_->entry(matches[i] & -uint64_t{kept[i]}).data());
+      __builtin_prefetch(in_->entry(matches[i] & -uint64_t{kept[i]}).data() + key_padding - 1);
+    }
+    ResultWriter& output = writer(worker);
+    for_each_answer({kept, batch.size}, true, [&](size_t i) {
+      shows_match_ ? output.write_labelled(in_->entry(matches[i]), batch.record(i))
+                   : output.write_record(batch.record(i));
+    });
+  }
 
  private:
-  const Plan& plan_;
-  Grouping& keys_;
-  std::mutex mutex_;
-  NetworkList ranges_;
-  std::atomic<uint64_t> batches_ = 0;
-  std::atomic<const char*> hint_ = nullptr;
+  Lists* const in_;
+  Lists* const not_in_;
+  const bool shows_match_;
+  MatchJoin* const join_;
+};
+
+class FilterJob {
+ public:
+  FilterJob(const FilterOptions& options, const Output& output) : options_(options), engine_(options.resources) {
+    engine_.add_operands({&options.input, 1}, options.records, options.keys);
+    in_ = add_lists(options.in, !options.invert);
+    not_in_ = add_lists(options.not_in, options.invert);
+    if (in_.empty() && not_in_.empty() && !input().format().has_conditions()) {
+      throw usage_error(
+          "filter needs a list (--in, --not-in) or a condition (--where, --since, --until, --match, --exclude)");
+    }
+    if (options.show_match && in_.empty()) throw usage_error("--show-match shows the records of a list; add --in LIST");
+    if (options.list_key && in_.empty() && not_in_.empty()) throw usage_error("--list-key needs --in or --not-in");
+
+    Needs& needs = engine_.needs();
+    needs.resident = !in_.empty() || !not_in_.empty();
+    needs.operands = std::min<size_t>(needs.operands, 3);  // lists of one kind are grouped together
+    const auto is_pipe = [](const Scanner* scanner) { return !scanner->files().all_regular(); };
+    pipes_ = is_pipe(&input()) + (options.show_match ? std::ranges::count_if(in_, is_pipe) : 0);
+    needs.copies_pipes = needs.resident && pipes_ > 0;
+    if (options.show_match) needs.hashed_lanes = std::max(needs.hashed_lanes, 2U);
+    engine_.start(output, Engine::Results::keys);
+  }
+
+  Statistics run() {
+    Plan plan = engine_.plan();
+    plan.pipe_memory /= std::max<size_t>(pipes_, 1);
+    // Ranges stay in memory throughout, so they also take a part of the workspace, which short keys leave free.
+    const KeyOptions& keys = input().format().keys;
+    const uint64_t borrowed = keys.type == KeyType::address ? plan.workspace / 4 : 0;
+    plan.workspace -= borrowed;
+    uint64_t memory = plan.resident + borrowed;
+    const Runtime runtime{plan, engine_.runtime().monitor, engine_.runtime().pages};
+
+    std::unique_ptr<Lists> in, not_in;
+    std::optional<MatchJoin> join;
+    for (size_t i = 0; options_.show_match && i < in_.size(); ++i) in_[i]->prepare_to_read_twice(plan);
+    if (!not_in_.empty()) not_in = std::make_unique<Lists>(runtime, keys, not_in_, memory, false);
+    if (!in_.empty()) in = std::make_unique<Lists>(runtime, keys, in_, memory, options_.show_match);
+    if (in) in->settle(input(), memory);
+    if (not_in) not_in->settle(input(), memory);
+    if (options_.show_match && !in->has_entries_in_memory()) join.emplace(runtime, in_, in->ranges(), input());
+
+    const char* const strategy = input().has_been_read() ? "hash" : "stream";
+    FilterScan(engine_.emitter(), in.get(), not_in.get(), options_.show_match, join ? &*join : nullptr)
+        .run(runtime, input(), true);
+    if (join) join->print(engine_.emitter().writer(0));
+    Statistics statistics = engine_.finish(strategy);
+    const uint64_t unconditional = input().tally().records - input().tally().ruled_out;
+    if (in && statistics.results == 0) add_hint(*in, statistics);
+    if (not_in && statistics.results == unconditional) add_hint(*not_in, statistics);
+    return statistics;
+  }
+
+ private:
+  Scanner& input() { return engine_.operand(0); }
+
+  std::vector<Scanner*> add_lists(std::vector<std::string> paths, bool with_single_list) {
+    if (with_single_list && !options_.list.empty()) paths.insert(paths.begin(), options_.list);
+    std::vector<Scanner*> lists;
+    for (const std::string& path : paths) {
+      engine_.add_operand(list_format(input().format(), options_.list_key), {path});
+      lists.push_back(&engine_.operand(operands_++));
+    }
+    return lists;
+  }
+
+  static void add_hint(const Lists& lists, Statistics& statistics) {
+    if (!lists.hint().empty()) statistics.notes.push_back("nothing matched, and " + lists.hint());
+  }
+
+  const FilterOptions& options_;
+  Engine engine_;
+  size_t operands_ = 1, pipes_ = 0;
+  std::vector<Scanner*> in_, not_in_;
 };
 
 }  // namespace
@@ -66,57 +169,7 @@ class ListReader : public ScanConsumer {
 Statistics filter(const FilterOptions& options, const Output& output) {
   refuse_weight(options.records);
   check_takes_records(output);
-  Engine engine(options.resources);
-  engine.add_operands({&options.input, 1}, options.records, options.keys);
-  Scanner& input = engine.operand(0);
-  engine.add_operand(list_format(input.format(), options.list_key), {options.list});
-  engine.needs().resident = true;
-  engine.needs().copies_pipes = !input.files().all_regular();
-  engine.start(output, Engine::Results::keys);
-
-  const KeyType type = input.format().keys.type;
-  Plan plan = engine.plan();
-  if (type == KeyType::address) plan.workspace -= borrowed_for_ranges(plan);
-  const Runtime runtime{plan, engine.runtime().monitor, engine.runtime().pages};
-  Grouping keys(runtime, {.wide_bits = wide_bits_of(type)});
-  ListReader list(engine.plan(), keys);
-  engine.scan(1, list);
-  keys.finish();
-  NetworkList& ranges = list.ranges();
-  if (!ranges.seal(static_cast<uint64_t>(engine.operand(1).tally().total_count))) {
-    throw Error(
-        fmt::format("only some entries of {} have two addresses in ascending order, so these are no ranges; pick a "
-                    "column with --list-key",
-                    printable(options.list)));
-  }
-
-  std::optional<KeySet> table;
-  std::optional<PositionSet> matches;
-  const uint64_t table_memory = KeySet::memory_for(keys);
-  if (table_memory + ranges.bytes() <= (type == KeyType::address ? memory_for_ranges(engine.plan()) : plan.resident)) {
-    table.emplace(runtime, keys);
-  } else {
-    engine.prepare_to_read_twice(0);
-    keys.begin_lookups({.position = Position::first, .position_width = input.position_width()});
-    engine.scan(0, keys, {.positions = true, .whole_records = true});
-    keys.finish();
-    keys.reduce(matches.emplace(runtime, input.bytes()));
-  }
-
-  const auto is_listed = [&](const auto& lane, uint8_t* found) {
-    table ? table->contains(lane, found) : static_cast<void>(std::fill_n(found, lane.size, 0));
-    for (size_t i = 0; ranges.bytes() > 0 && i < lane.size; ++i) found[i] |= ranges.contains(lane.keys[i]);
-  };
-  const auto test = [&](const KeyBatch& batch, uint8_t* answers) { test_keys(batch, answers, is_listed); };
-  print_records(runtime, input, engine.emitter(), matches ? &*matches : nullptr, test, options.invert);
-
-  Statistics statistics = engine.finish(matches ? "hash" : "stream");
-  const Tally& tally = input.tally();
-  const uint64_t with_no_match = options.invert ? tally.records - tally.ruled_out : 0;
-  if (list.hint() != nullptr && statistics.results == with_no_match) {
-    statistics.notes.push_back(fmt::format("nothing matched, and {} holds {}", printable(options.list), list.hint()));
-  }
-  return statistics;
+  return FilterJob(options, output).run();
 }
 
 }  // namespace hashcut

@@ -26,7 +26,7 @@ KeyJob::KeyJob(const JobOptions& options, const Description& description, const 
   Needs& needs = engine_.needs();
   needs.ranges = strategy != Strategy::hash && strategy != Strategy::sort && question_.suits_bitmaps();
   needs.copies_pipes = question_.presentation.whole_records && !engine_.operand(0).files().all_regular();
-  needs.resident = description.uses_filters || description.parts != 0;
+  needs.resident = description.uses_filters || description.parts != 0 || question_.presentation.keeps_all_rows();
   needs.fixed += description.other_memory;
   needs.hashed_lanes = std::max(needs.hashed_lanes, description.hashed_lanes);
   engine_.start(output, question_.results());

@@ -11,13 +11,13 @@ Question::Question(const Description& description, const Output& output, Scanner
       measured_(description.measured),
       prints_counts_(description.prints_counts) {
   const bool only_counted = !output.callback && output.path.empty() && output.descriptor < 0 && description.parts == 0;
-  if (only_counted && presentation.limit == UINT64_MAX) {
+  if (only_counted && presentation.limit == UINT64_MAX && !presentation.keeps_all_rows()) {
     counts_keyless_ = presentation.whole_records && presentation.keeps_keyless;
     presentation = {};
     prints_counts_ = false;
   }
   if (query.state.count && !query.state.sum) first.use_whole_counts();
-  if (presentation.needs_positions() && !query.state.has_position()) query.state.position = Position::first;
+  if (presentation.needs_positions() && !query.state.has_position()) query.state.position = presentation.position();
   const RecordFormat& format = first.format();
   query.state.position_width = first.position_width();
   query.wide_bits = wide_bits_of(format.keys.type);

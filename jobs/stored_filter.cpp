@@ -13,6 +13,7 @@ namespace {
 
 std::string describe(const KeyOptions& keys) {
   std::string options = keys.type == KeyType::integer ? "--int" : keys.type == KeyType::address ? "--ip" : "text keys";
+  if (keys.domain) options = "--domain";
   if (keys.mask) options += fmt::format(" --mask {},{}", keys.mask->v4, keys.mask->v6);
   if (keys.fold_case) options += " and -i";
   if (keys.trim) options += " and --trim";
@@ -25,7 +26,7 @@ KeyOptions remembered_keys(const FilterHeader& header, const BloomOptions& optio
   const KeyOptions asked = settle_key_options(options.keys, options.records);
   const KeyOptions& stored = header.keys;
   if ((asked.type != KeyType::text && asked.type != stored.type) || (asked.mask && asked.mask != stored.mask) ||
-      (asked.fold_case && !stored.fold_case) || (asked.trim && !stored.trim)) {
+      (asked.fold_case && !stored.fold_case) || (asked.trim && !stored.trim) || (asked.domain && !stored.domain)) {
     throw Error(fmt::format("{} was built with {}, which conflicts with {}; leave the key options out",
                             printable(options.filter), describe(stored), describe(asked)));
   }

@@ -1,7 +1,8 @@
 // Only the positions of the keys are kept, and the operand is read again to pick the records that start there.
 #include "core/arrange/arrangement.h"
 #include "core/arrange/record_printer.h"
-#include "core/keys/parts.h"
+#include "core/arrange/selection.h"
+#include "core/sort/row_builder.h"
 #include "core/sort/sorter.h"
 
 namespace hashcut {
@@ -22,14 +23,16 @@ class KeyPrinter : public PrintingScan {
   PositionSet& winners_;
 };
 
-// Sorts the winners by key, with their records as payloads. Records with no key go last, in input order.
+// Sorts the records that are picked by key, and then by position. Records with no key go last.
 class RecordSorter : public PrintingScan {
  public:
-  RecordSorter(const Runtime& runtime, Emitter& emitter, PositionSet& positions, bool keeps_keyless)
-      : PrintingScan(emitter, &positions),
-        keyed_(runtime, {.order = Order::key, .type = emitter.style().keys.type, .payloads = true}),
-        keyless_(runtime, {.order = Order::input, .payloads = true}),
-        keeps_keyless_(keeps_keyless) {}
+  RecordSorter(const Runtime& runtime, Emitter& emitter, PositionSet* positions, const RecordTest& test)
+      : PrintingScan(emitter, positions),
+        positions_(positions),
+        test_(test),
+        type_(emitter.style().keys.type),
+        keyed_(runtime, payloads_by_key),
+        keyless_(runtime, payloads_by_key) {}
 
   void print_header(unsigned worker, std::string_view header) override {
     if (header_.empty()) {
@@ -42,25 +45,22 @@ class RecordSorter : public PrintingScan {
 
   void print(unsigned worker, const KeyBatch& batch) override {
     uint8_t answers[batch_capacity];
-    find_positions(worker, batch, answers);
-    batch.for_each_lane([&]<typename Key>(const Lane<Key>& lane) {
-      RowBuffer<Key> winners;
-      Columns columns{.payloads = winners.payloads};
-      for (size_t i = 0; i < lane.size; ++i) {
-        if (answers[lane.records[i]] == 0) continue;
-        winners.keys[columns.size] = lane.keys[i];
-        winners.payloads[columns.size++] = batch.record(lane.records[i]);
-      }
-      keyed_.add(worker, Rows<Key>(winners.keys, columns));
+    find_positions(positions_, worker, batch, answers);
+    test_(batch, answers);
+    Sorter<ByteItems>* sorter = &keyed_;
+    RowBuilder rows([&](const Rows<Bytes>& some) { sorter->add(worker, some); });
+    const auto add = [&](Bytes key, size_t record) {
+      if (answers[record] != 0) rows.add_tagged(key, 0, batch.positions[record], batch.record(record));
+    };
+    KeySpeller speller(type_);
+    batch.for_each_lane([&](const auto& lane) {
+      const Bytes* const keys = speller.spell(AnyRows(lane)).keys;
+      for (size_t i = 0; i < lane.size; ++i) add(keys[i], lane.records[i]);
     });
-    RowBuffer<Bytes> rest;
-    Columns columns{.positions = rest.positions, .payloads = rest.payloads};
-    for (const uint16_t record : batch.keyless) {
-      rest.keys[columns.size] = gap_part(Gap::empty);
-      rest.positions[columns.size] = batch.positions[record];
-      rest.payloads[columns.size++] = batch.record(record);
-    }
-    if (keeps_keyless_) keyless_.add(worker, Rows<Bytes>(rest.keys, columns));
+    rows.flush();
+    sorter = &keyless_;
+    for (const uint16_t record : batch.keyless) add({}, record);
+    rows.flush();
   }
 
   void drain(RowSink& sink) {
@@ -69,8 +69,10 @@ class RecordSorter : public PrintingScan {
   }
 
  private:
+  PositionSet* const positions_;
+  const RecordTest& test_;
+  const KeyType type_;
   Sorter<ByteItems> keyed_, keyless_;
-  const bool keeps_keyless_;
   std::string header_;
 };
 
@@ -78,34 +80,43 @@ class BySecondScan : public RowSink {
  public:
   BySecondScan(const Runtime& runtime, const Presentation& presentation, Scanner& scanner, Emitter& emitter)
       : runtime_(runtime), presentation_(presentation), scanner_(scanner), emitter_(emitter) {
-    winners_.emplace(runtime, scanner.bytes());
+    if (presentation.keeps_all_rows()) {
+      selection_.emplace(runtime, scanner.format().keys.type);
+    } else {
+      winners_.emplace(runtime, scanner.bytes());
+    }
   }
 
-  void take(unsigned worker, const AnyRows& rows) override { winners_->take(worker, rows); }
+  void take(unsigned worker, const AnyRows& rows) override {
+    winners_ ? winners_->take(worker, rows) : selection_->keys().take(worker, rows);
+  }
 
   void finish() override {
     if (!presentation_.whole_records) return KeyPrinter(emitter_, *winners_).run(runtime_, scanner_, false);
-    if (presentation_.order == Order::key) return sort_records();
-    const auto pass_keyless = [](const KeyBatch& batch, uint8_t* answers) {
-      for (const uint16_t record : batch.keyless) answers[record] = 1;
+    if (selection_) {
+      selection_->keys().finish();
+      selection_->settle(std::array{&scanner_}, runtime_.plan.resident);
+    }
+    PositionSet* const positions = winners_ ? &*winners_ : selection_->positions(0);
+    const RecordTest test = [this](const KeyBatch& batch, uint8_t* answers) {
+      if (selection_) selection_->test(batch, answers);
+      for (const uint16_t record : batch.keyless) answers[record] = presentation_.keeps_keyless;
     };
-    print_records(runtime_, scanner_, emitter_, &*winners_, presentation_.keeps_keyless ? pass_keyless : RecordTest(),
-                  false);
-  }
-
- private:
-  void sort_records() {
-    RecordSorter sorter(runtime_, emitter_, *winners_, presentation_.keeps_keyless);
-    sorter.run(runtime_, scanner_, true);
+    if (presentation_.order != Order::key) return print_records(runtime_, scanner_, emitter_, positions, test, false);
+    RecordSorter sorter(runtime_, emitter_, positions, test);
+    sorter.run(runtime_, scanner_, true, true);
     winners_.reset();
+    selection_.reset();
     sorter.drain(emitter_);
   }
 
+ private:
   const Runtime runtime_;
   const Presentation presentation_;
   Scanner& scanner_;
   Emitter& emitter_;
   std::optional<PositionSet> winners_;
+  std::optional<Selection> selection_;  // instead, for all the records of each key
 };
 
 }  // namespace

@@ -9,14 +9,16 @@
 
 namespace hashcut {
 
-// A scan whose results are printed in input order. Its chunks may also follow a PositionSet.
+// A scan whose results are printed in input order. Its chunks may also follow PositionSets.
 class PrintingScan : public OrderedConsumer {
  public:
-  PrintingScan(Emitter& emitter, PositionSet* positions) : emitter_(emitter), positions_(positions) {}
+  PrintingScan(Emitter& emitter, PositionSet* positions) : emitter_(emitter) { follow(positions); }
 
-  void run(const Runtime& runtime, Scanner& scanner, bool whole_records);
+  // Null is no set.
+  void follow(PositionSet* positions);
+  void run(const Runtime& runtime, Scanner& scanner, bool whole_records, bool with_positions = false);
 
-  void begin_chunk(unsigned worker, uint64_t from, uint64_t to) final;
+  void begin_chunk(unsigned worker, uint64_t from, uint64_t to) override;
   bool take_early(unsigned worker, const KeyBatch& batch) final;
   void take(unsigned worker, const KeyBatch& batch) final;
   void end_chunk(unsigned worker) final { writer(worker).end_turn(); }
@@ -27,13 +29,27 @@ class PrintingScan : public OrderedConsumer {
   virtual void print_header(unsigned worker, std::string_view header) { writer(worker).write_header(header); }
 
   ResultWriter& writer(unsigned worker) { return emitter_.writer(worker); }
-  // For each record, whether it is in the PositionSet; false if there is none.
-  void find_positions(unsigned worker, const KeyBatch& batch, uint8_t* answers);
 
  private:
   Emitter& emitter_;
-  PositionSet* positions_;
+  std::vector<PositionSet*> followed_;
 };
+
+// For each record, whether it is in a PositionSet that the scan follows; false if that is null.
+void find_positions(PositionSet* positions, unsigned worker, const KeyBatch& batch, uint8_t* answers);
+
+// Calls `visit` for each record whose answer is `wanted`. Listing them first keeps the answers, which cannot be
+// predicted, out of any branch.
+template <typename Visit>
+void for_each_answer(std::span<const uint8_t> answers, bool wanted, Visit visit) {
+  uint16_t records[batch_capacity];
+  size_t count = 0;
+  for (size_t i = 0; i < answers.size(); ++i) {
+    records[count] = static_cast<uint16_t>(i);
+    count += (answers[i] != 0) == wanted;
+  }
+  for (size_t i = 0; i < count; ++i) visit(records[i]);
+}
 
 // Sets the answer of each record that passes; it starts as whether the record is in the PositionSet.
 using RecordTest = std::function<void(const KeyBatch& batch, uint8_t* answers)>;

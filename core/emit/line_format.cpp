@@ -56,13 +56,18 @@ void write_plain_line(std::string_view text, std::string_view measure, const Res
   append({&style.terminator, 1});
 }
 
-void write_json_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append) {
-  append("{\"key\":");
+void write_json_key(std::string_view text, const Append& append) {
+  append("\"key\":");
   if (!write_json_string(text, StrayBytes::replace, append)) {
     append(",\"key_base64\":\"");
     write_base64(text, append);
     append("\"");
   }
+}
+
+void write_json_line(std::string_view text, std::string_view measure, const ResultStyle& style, const Append& append) {
+  append("{");
+  write_json_key(text, append);
   if (style.counts) {
     append(",\"count\":");
     append(measure);

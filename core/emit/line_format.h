@@ -41,6 +41,8 @@ void write_csv_header(const ResultStyle& style, const Append& append);
 // Each part of a key, as its record had it.
 void for_each_part(std::string_view text, const ResultStyle& style,
                    const std::function<void(size_t index, std::string_view part)>& visit);
+// The members of an object that spell the key.
+void write_json_key(std::string_view text, const Append& append);
 
 // Passes on tabs and line ends, and escapes all else that a terminal would obey.
 void write_for_terminal(std::string_view text, const Append& append);

@@ -125,6 +125,19 @@ void ResultWriter::write_record(std::string_view record, unsigned part) {
 
 void ResultWriter::write_header(std::string_view header) { write_whole(header, 0, true); }
 
+void ResultWriter::write_labelled(std::string_view label, std::string_view record) {
+  ++results_;
+  if (destination_.file != nullptr && !destination_.terminal && label.size() + record.size() < room()) {
+    end_ = put_padded(end_, label);
+    *end_ = '\t';
+    end_ = put_padded(end_ + 1, record);
+    return;
+  }
+  if (destination_.receive) return put_frame({}, std::string(label).append("\t").append(record));
+  if (destination_.file == nullptr) return;
+  for (const std::string_view piece : {label, std::string_view("\t"), record}) append_(piece);
+}
+
 void ResultWriter::write_whole(std::string_view text, unsigned part, bool is_header) {
   if (destination_.receive) {
     put_frame({.part = part, .is_header = is_header}, text);

@@ -60,6 +60,10 @@ class ResultWriter {
   // These are for ordered output. A record comes with its line ending, in padded memory.
   void write_record(std::string_view record, unsigned part = 0);
   void write_header(std::string_view header);
+  // A record behind a label and a tab. Both lie in padded memory.
+  void write_labelled(std::string_view label, std::string_view record);
+  // For a job that formats its own results; it takes pieces of any size, but only for a file or a descriptor.
+  const Append& text() const { return append_; }
 
   // For results that need not be looked at, because they are discarded.
   void count_results(uint64_t count) { results_ += count; }

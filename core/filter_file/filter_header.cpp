@@ -22,6 +22,7 @@ constexpr std::array key_types = {KeyType::text, KeyType::integer, KeyType::addr
 constexpr uint8_t folds_case = 1;
 constexpr uint8_t trims = 2;
 constexpr uint8_t masks = 4;
+constexpr uint8_t takes_domains = 8;
 
 struct Stored {
   std::array<char, 8> magic;
@@ -54,7 +55,8 @@ uint8_t code_of(const List& list, Value value) {
 bool is_possible(const FilterHeader& header) {
   const Mask mask = header.keys.mask.value_or(Mask());
   const bool mask_fits = !header.keys.mask || (header.keys.type == KeyType::address && mask.v4 <= 32 && mask.v6 <= 128);
-  return header.shape.is_valid() && header.fpr > 0 && header.fpr < 1 && mask_fits;
+  const bool domain_fits = !header.keys.domain || header.keys.type == KeyType::text;
+  return header.shape.is_valid() && header.fpr > 0 && header.fpr < 1 && mask_fits && domain_fits;
 }
 
 }  // namespace
@@ -83,6 +85,7 @@ FilterHeader FilterHeader::decode(std::string_view bytes, std::string_view path)
   header.keys.type = key_types[stored.key_type % key_types.size()];
   header.keys.fold_case = (stored.key_flags & folds_case) != 0;
   header.keys.trim = (stored.key_flags & trims) != 0;
+  header.keys.domain = (stored.key_flags & takes_domains) != 0;
   if ((stored.key_flags & masks) != 0) header.keys.mask = Mask{stored.mask_v4, stored.mask_v6};
   // An unknown code or a stray bit does not survive the way back.
   if (!is_possible(header) || header.encode() != bytes_of(stored)) throw damaged_filter(path, "impossible header");
@@ -98,8 +101,8 @@ std::string FilterHeader::encode() const {
       .layout = code_of(layouts, shape.layout),
       .hashes = static_cast<uint8_t>(shape.hashes),
       .key_type = code_of(key_types, keys.type),
-      .key_flags =
-          static_cast<uint8_t>((keys.fold_case ? folds_case : 0) | (keys.trim ? trims : 0) | (keys.mask ? masks : 0)),
+      .key_flags = static_cast<uint8_t>((keys.fold_case ? folds_case : 0) | (keys.trim ? trims : 0) |
+                                        (keys.mask ? masks : 0) | (keys.domain ? takes_domains : 0)),
       .mask_v4 = static_cast<uint8_t>(mask.v4),
       .mask_v6 = static_cast<uint8_t>(mask.v6),
       .cells = shape.cells,

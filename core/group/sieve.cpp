@@ -29,13 +29,15 @@ uint64_t Sieve::most_keys(const Plan& plan) {
 }
 
 Sieve::Sieve(const Runtime& runtime, uint64_t keys)
-    : runtime_(runtime), loan_(runtime.pages, keys * bytes_for_key, pages_kept(runtime.plan)) {}
+    : runtime_(runtime),
+      loan_(std::in_place, runtime.pages, keys * bytes_for_key, pages_kept(runtime.plan)),
+      memory_(loan_->memory()) {}
 
-bool Sieve::can_hold(uint64_t keys) const { return keys < loan_.memory().size() * most_keys_in_byte; }
+bool Sieve::can_hold(uint64_t keys) const { return keys < memory_.size() * most_keys_in_byte; }
 
 void Sieve::reset(uint64_t keys) {
-  const uint64_t bytes = std::min<uint64_t>(loan_.memory().size(), keys * bytes_for_key + 64);
-  words_ = {reinterpret_cast<uint64_t*>(loan_.memory().data()), bytes / sizeof(uint64_t)};
+  const uint64_t bytes = std::min<uint64_t>(memory_.size(), keys * bytes_for_key + 64);
+  words_ = {reinterpret_cast<uint64_t*>(memory_.data()), bytes / sizeof(uint64_t)};
   bits_for_key_ = static_cast<unsigned>(std::clamp<uint64_t>(1 + 4 * bytes / (keys + 1), 2, 4));
   seed_ = random_seed();
   const size_t workers = runtime_.plan.threads;

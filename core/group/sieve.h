@@ -2,6 +2,8 @@
 // Those that pass are still compared in full. A key's bits lie in one word, so all workers can add keys at once.
 #pragma once
 
+#include <optional>
+
 #include "core/base/per_worker.h"
 #include "core/group/hash_cutter.h"
 #include "core/scan/sifter.h"
@@ -15,6 +17,7 @@ class Sieve : public ScanConsumer {
 
   // It borrows from the pool for about that many keys.
   Sieve(const Runtime& runtime, uint64_t keys);
+  Sieve(const Runtime& runtime, std::span<char> memory) : runtime_(runtime), memory_(memory) {}
 
   bool can_hold(uint64_t keys) const;
   // Empties it, for about that many keys.
@@ -42,7 +45,8 @@ class Sieve : public ScanConsumer {
   void locate(const Rows<Bytes>& rows, uint64_t** words, uint64_t* bits) const;
 
   const Runtime runtime_;
-  const PoolLoan loan_;
+  std::optional<PoolLoan> loan_;
+  const std::span<char> memory_;
   uint64_t seed_ = 0;
   std::span<uint64_t> words_;
   unsigned bits_for_key_ = 0;

@@ -19,6 +19,7 @@ struct ListEntry {
 
   Kind kind = Kind::invalid;
   Address first, last;
+  size_t record = 0;  // in its batch
 };
 
 ListEntry parse_list_entry(std::string_view line);

@@ -82,7 +82,7 @@ void Framer::list_untidy(RecordBatch& batch) {
   const bool raw = format_.records.raw && !is_cut_json;
   const bool drops_cr = !raw && layout_->terminator == '\n';
   const bool is_w3c = layout_->kind == Layout::Kind::w3c;
-  const bool is_address_list = format_.list && format_.keys.type == KeyType::address;
+  const bool is_feed = format_.is_feed();
   const bool is_rare = is_cut_json || splits_lines_;
   size_t size = 0, index = next_end_, next = start_;
   for (const size_t count = end_count_; index < count; ++index) {
@@ -100,7 +100,7 @@ void Framer::list_untidy(RecordBatch& batch) {
         follow_directive(without_cr(body));
         if (gives_headers_) batch.header = {body.data(), body.size() + 1};
       }
-      if (is_w3c ? body.starts_with('#') : is_address_list && trim_blanks(body).starts_with('#')) continue;
+      if (is_w3c ? body.starts_with('#') : is_feed && trim_blanks(body).starts_with('#')) continue;
       if (body.empty() ? !raw : drops_cr && body == "\r") continue;
     }
     if (drops_cr) body.remove_suffix(body.back() == '\r');

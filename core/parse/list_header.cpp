@@ -36,14 +36,15 @@ class ListHead {
     layout.fields = {layout.whole_record ? 0 : field};
     layout.key_parts = 1;
     if (!layout.whole_record) layout.syntax = field_syntax();
-    if (!list_.has_own_key && !addresses_) refuse_what_cannot_match();
+    if (!list_.has_own_key && !format_.is_feed()) refuse_what_cannot_match();
     return header;
   }
 
  private:
   std::optional<TableRow> first_entry(FieldSyntax syntax, const std::function<bool(const TableRow&)>& accepts) const {
-    return first_row(head_, syntax, format_.terminator,
-                     [&](const TableRow& row) { return !(addresses_ && is_list_comment(row.text)) && accepts(row); });
+    return first_row(head_, syntax, format_.terminator, [&](const TableRow& row) {
+      return !(format_.is_feed() && is_list_comment(row.text)) && accepts(row);
+    });
   }
 
   std::optional<TableRow> first_entry(FieldSyntax syntax = {}) const {
@@ -104,7 +105,7 @@ class ListHead {
     const auto first = first_entry();
     const FieldSyntax given = list_.input_syntax;
     if (!first || (given.is_separated() && first->text.find(given.separator) != none)) return given;
-    if (addresses_ || list_.input_kind == Selector::Kind::columns) {
+    if (format_.is_feed() || list_.input_kind == Selector::Kind::columns) {
       for (const char separator : std::string_view("\t,;|")) {
         if (first->text.find(separator) != none) return format_.table_syntax(separator);
       }

@@ -55,6 +55,7 @@ void check(const RecordFormat& format) {
   refuse_if((records.delimiter || records.quoted) && format.is(Selector::Kind::record) && format.parts.size() == 1 &&
                 format.first_type() != KeyType::address && !format.csv && !format.lists_parts,
             "--delimiter and --quoted say how a record splits into fields; add -f to pick one");
+  refuse_if(format.key_parts > 1 && format.keys.domain, "a key of several parts cannot be --domain; select one part");
   refuse_if(records.counted && records.weight, "--counted records have their count already; leave out --weight");
   refuse_if(records.counted && format.csv, "--counted reads COUNT<TAB>KEY, not CSV; use --column with --weight");
   refuse_if(records.raw && !records.encoding.empty(), "--raw keeps the bytes as they are; leave out --encoding");
@@ -159,6 +160,7 @@ KeyOptions settle_key_options(KeyOptions keys, const RecordOptions& records) {
     refuse_if(keys.type == KeyType::address, "--binary reads integers, not addresses");
     keys.type = KeyType::integer;
   }
+  refuse_if(keys.domain && keys.type != KeyType::text, "--domain goes with none of --int, --ip, --mask and --binary");
   return keys;
 }
 
@@ -263,7 +265,7 @@ RecordFormat list_format(const RecordFormat& input, const std::optional<std::str
     operand.selector = input.selector;
   }
   const RecordOptions& records = input.records;
-  const bool is_strict = input.keys.type == KeyType::address && records.invalid != Invalid::skip;
+  const bool is_strict = (input.keys.type == KeyType::address || input.keys.domain) && records.invalid != Invalid::skip;
   RecordFormat format(operand,
                       {.raw = records.raw,
                        .nul_terminated = records.nul_terminated,

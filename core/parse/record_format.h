@@ -72,6 +72,10 @@ struct RecordFormat {
   void find_time(const std::function<bool(size_t part)>& has, Layout& layout) const;
   // The part whose gap shows that a record does not fit `layout`, if that can happen.
   std::optional<size_t> telling_part(const Layout& layout) const;
+  // A LIST of addresses or domains, which may have comments, and must not be half read.
+  bool is_feed() const { return list && (keys.type == KeyType::address || keys.domain); }
+  // Whether any record may be ruled out.
+  bool has_conditions() const { return pattern_count() > 0 || !records.where.empty() || needs_time(); }
   size_t binary_width() const;
   std::string_view separators() const {
     return records.delimiter ? std::string_view(&*records.delimiter, 1) : usual_separators;

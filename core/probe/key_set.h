@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/group/grouping.h"
+#include "core/probe/address_ranges.h"
 
 namespace hashcut {
 
@@ -12,8 +13,9 @@ class KeySet {
   // Empties the operand.
   KeySet(const Runtime& runtime, Grouping& keys);
 
+  // The id of a key is its position if the Grouping has kept that, and else 0; or it is `unlisted`.
   template <typename Key>
-  void contains(const Rows<Key>& rows, uint8_t* answers);
+  void find(const Rows<Key>& rows, uint64_t* ids);
 
  private:
   template <typename Key>
@@ -26,6 +28,7 @@ class KeySet {
   void fill(const Runtime& runtime, HashCutter<Key>& lane);
 
   const uint64_t seed_;
+  const State state_;
   PerLane<Table> tables_;
 };
 

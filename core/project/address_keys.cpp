@@ -186,6 +186,7 @@ void KeyMaker::make_list_entry(std::string_view text, size_t record) {
                "the line has several addresses that make no range; pick one with --list-key");
   }
   entry.first = masked(entry.first);
+  entry.record = record;
   ranges_.push_back(entry);
 }
 

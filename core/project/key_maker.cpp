@@ -47,6 +47,8 @@ void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, c
     make_integers({parts, size});
   } else if (format_.first_type() == KeyType::address) {
     make_addresses({parts, size}, whole);
+  } else if (format_.keys.domain) {
+    make_domains({parts, size});
   } else {
     make_texts({parts, size}, columns, whole);
   }
@@ -168,10 +170,9 @@ void KeyMaker::lacks_key(std::string_view part, size_t record, const char* cause
     cause = is_gap(part, Gap::absent) ? "the part is not there" : "the part is empty";
   }
   if (format_.records.invalid == Invalid::fail) {
-    const bool is_strict_list = format_.list && format_.keys.type == KeyType::address;
     fail(record, fmt::format("the record has no key ({}); {}", cause,
-                             is_strict_list ? "mend the list, or leave such lines out with --invalid skip"
-                                            : "without --invalid fail it is skipped"));
+                             format_.is_feed() ? "mend the list, or leave such lines out with --invalid skip"
+                                               : "without --invalid fail it is skipped"));
   }
   skip(record, cause);
 }

@@ -68,6 +68,8 @@ class KeyMaker {
   template <typename Remake>
   void remake_keys(size_t size, Remake remake);
   std::string_view fold_case(std::string_view text);
+  void make_domains(std::span<const std::string_view> parts);
+  void make_listed_domains(std::string_view line, size_t record);
   void make_integers(std::span<const std::string_view> parts);
   void add_integer(Integer integer, size_t record);
   void make_addresses(std::span<const std::string_view> parts, bool whole);

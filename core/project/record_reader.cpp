@@ -92,10 +92,11 @@ void RecordReader::make_keys() {
     keep_only(passes, 0);
   }
   if (layout.counted) split_counts();
-  if (format_.list && format_.list->has_printed_keys && layout.whole_record) {
-    for (std::string_view& body : std::span(records_.bodies.data(), records_.size)) body = key_printed_as(body);
-  }
-  const std::string_view* subjects = layout.counted ? columns_.back().data() : records_.bodies.data();
+  const bool has_printed_keys = format_.list && format_.list->has_printed_keys && layout.whole_record;
+  for (size_t i = 0; has_printed_keys && i < records_.size; ++i)
+    columns_.back()[i] = key_printed_as(records_.bodies[i]);
+  const std::string_view* subjects =
+      layout.counted || has_printed_keys ? columns_.back().data() : records_.bodies.data();
   if (layout.whole_record && layout.fields.size() == 1 && layout.kind != Layout::Kind::pattern)
     return maker_.make_keys(subjects, nullptr, layout, records_.size);
   read_parts({subjects, records_.size});

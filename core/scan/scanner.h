@@ -48,6 +48,7 @@ class Scanner {
   // The bytes that any position fits in.
   unsigned position_width() const;
 
+  bool has_been_read() const { return tally_.has_value(); }
   // After a scan:
   uint64_t bytes() const { return bytes_; }
   const Tally& tally() const { return *tally_; }

@@ -122,11 +122,21 @@ void Sorter<Items>::sort_each(Buckets& buckets, size_t first, size_t end, unsign
   const auto open = [&](unsigned worker, size_t task) {
     sorts.get(worker, items_, runtime_, memory).open(buckets[first + task], limits[task]);
   };
-  give_in_order(
-      workers, end - first, open, [&](unsigned worker) { return sorts.find(worker)->next(); }, sink);
+  give_in_order(workers, end - first, open, [&](unsigned worker) { return sorts.find(worker)->next(); }, sink);
 }
 
 template class Sorter<ByteItems>;
 template class Sorter<NumberItems>;
+
+void drain_serially(Sorter<ByteItems>& sorter, const SerialTake& take) {
+  struct Sink : RowSink {
+    explicit Sink(const SerialTake& taker) : take_rows(taker) {}
+    void take(unsigned worker, const AnyRows& rows) override { take_rows(worker, std::get<Rows<Bytes>>(rows)); }
+    bool take_early(unsigned /*worker*/, const AnyRows& /*rows*/) override { return false; }
+
+    const SerialTake& take_rows;
+  } sink(take);
+  sorter.drain(sink);
+}
 
 }  // namespace hashcut

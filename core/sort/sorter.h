@@ -45,4 +45,11 @@ class Sorter {
   std::unique_ptr<Distribution> rows_;
 };
 
+// For rows with payloads, whose keys have been composed to sort as they should.
+inline constexpr ByteItems payloads_by_key{.order = Order::key, .payloads = true};
+
+// Gives `take` the rows in order, one batch at a time, while other workers sort what comes next.
+using SerialTake = std::function<void(unsigned worker, const Rows<Bytes>&)>;
+void drain_serially(Sorter<ByteItems>& sorter, const SerialTake& take);
+
 }  // namespace hashcut

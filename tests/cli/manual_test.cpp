@@ -50,7 +50,10 @@ class Manual : public Example {
 
 TEST_F(Manual, Readme) { replay("README.md"); }
 TEST_F(Manual, Guide) { replay("docs/guide.md"); }
+TEST_F(Manual, Reconciling) { replay("docs/reconciling.md"); }
 TEST_F(Manual, BloomFilters) { replay("docs/bloom.md"); }
+
+TEST_F(Manual, Methods) { replay("docs/methods.md"); }
 
 TEST_F(Manual, Recipes) {
   replay("docs/recipes.md");

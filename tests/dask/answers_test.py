@@ -19,7 +19,7 @@ class Answers(DriverTest):
         self.generate("c", "queries -n 50000 --distinct 40000 --seed 2")
         for job in ("top -n 25 a b", "count --min 2 --max 5 a", "count --order key --format json b", "union a b",
                     "once a", "at-most 3 a --total", "intersect a b c", "intersect a c --with b",
-                    "subtract a --minus b c"):
+                    "subtract a --minus b c", "at-least 3 a b", "diff a b", "diff --total a --with b c"):
             self.assert_same_answer(*job.split())
 
     def test_typed_keys_and_selectors(self):
@@ -32,6 +32,20 @@ class Answers(DriverTest):
                     "intersect --ip --mask 16,48 logs/today logs/old.gz", "count -c customer orders",
                     "subtract --ip -f 1 -j request.remote_ip logs events"):
             self.assert_same_answer(*job.split())
+
+    def test_differences(self):
+        self.write("old", b'id,note,seen\n10,"two\nlines",1\n9,\xff,1\n,no key,1\n7,same,1\n8,a,1\n8,b,1\n')
+        self.write("new", gzip.compress(b"note;id;more\r\nsame;7;x\r\nb;8;x\r\nfresh;100;x\r\nother;9;x\r\n"))
+        self.write("zero", b"two\nlines\0\xfe\0\xff\0one\0")
+        self.write("empty", b"")
+        self.generate("log", "log -n 300")
+        for job in ("diff -c id old new", "diff --int -c id --format json old new", "diff -z zero empty",
+                    "diff -c id --ignore note --total --format json old new", "diff --ip --mask 8 empty log"):
+            self.assert_same_answer(*job.split())
+        messages = self.finish(self.start_driver(*"diff -c id --exit-code old new".split()), status=3)[1]
+        self.assertIn('only old has the column "seen"', messages)
+        self.assertEqual(self.finish(self.start_driver(*"diff -c id --exit-code old old".split()))[0], b"")
+        self.finish(self.start_driver(*"at-least 2 -c id --exit-code old".split()), status=3)
 
     def test_awkward_keys_and_names(self):
         keys = [b"a", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields:", br'"a\nb"', b""]

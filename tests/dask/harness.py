@@ -96,7 +96,7 @@ class DriverTest(unittest.TestCase):
 
     def assert_same_answer(self, *arguments):
         with self.subTest(arguments):
-            keeps_order = arguments[0] in ("top", "count") or "--total" in arguments
+            keeps_order = arguments[0] in ("top", "count", "diff") or "--total" in arguments
             expected = self.hashcut(arguments[0], *([] if keeps_order else ["--order", "key"]), *arguments[1:])
             self.assertTrue(expected)
             self.assertEqual(self.finish(self.start_driver(*arguments))[0], expected)

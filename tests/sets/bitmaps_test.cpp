@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
-#include "core/sets/address_ranges.h"
+#include "core/probe/address_ranges.h"
 #include "tests/support/targets.h"
 
 namespace hashcut::test {
@@ -92,19 +93,29 @@ TEST(TwoBitBitmap, CountsToThreeAndStaysThere) {
 
 TEST(AddressRanges, AgreeWithALinearSearch) {
   Random random(1);
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < 400; ++round) {
     const Value base = round % 2 == 0 ? 0 : ~Value{0} - 119;
-    std::vector<AddressRanges<Value>::Range> model(random.below(20));
-    AddressRanges<Value> ranges(model.size() * sizeof(AddressRanges<Value>::Range));
-    for (auto& range : model) {
-      range.first = base + random.below(100);
-      range.last = range.first + random.below(21);
-      ranges.add(range);
+    const bool keeps_ids = round % 4 < 2;
+    std::vector<AddressRanges<Value>::Range> model(random.below(40));
+    AddressRanges<Value> ranges(100 * model.size(), keeps_ids);
+    for (size_t id = 0; id < model.size(); ++id) {
+      model[id].first = base + random.below(100);
+      model[id].last = model[id].first + random.below(21);
+      ranges.add(model[id], id);
     }
     ranges.seal();
-    for (int offset = 0; offset < 120; ++offset) {
-      const auto holds = [&](const auto& range) { return range.first <= base + offset && base + offset <= range.last; };
-      ASSERT_EQ(ranges.contains(base + offset), std::ranges::any_of(model, holds));
+    std::vector<Value> values(120);
+    std::iota(values.begin(), values.end(), base);
+    std::vector<uint64_t> found(values.size());
+    ranges.find(values, found.data());
+    const auto width = [&](uint64_t id) { return model[id].last - model[id].first; };
+    for (size_t i = 0; i < values.size(); ++i) {
+      uint64_t best = unlisted;
+      for (size_t id = 0; id < model.size(); ++id) {
+        const bool holds = model[id].first <= values[i] && values[i] <= model[id].last;
+        if (holds && (best == unlisted || width(id) < width(best))) best = id;
+      }
+      ASSERT_EQ(found[i], keeps_ids || best == unlisted ? best : 0);
     }
   }
 }

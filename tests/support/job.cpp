@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <hashcut/jobs/count.h>
+#include <hashcut/jobs/diff.h>
 #include <hashcut/jobs/distinct.h>
 #include <hashcut/jobs/filter.h>
 #include <hashcut/jobs/intersect.h>
@@ -26,12 +27,18 @@ Statistics run_job(const Job& job, const Output& output) {
       return once({set, first}, output);
     case Command::at_most:
       return at_most(job.max, {set, first}, output);
+    case Command::at_least:
+      return at_least(job.min, {set, first}, output);
+    case Command::diff:
+      return diff({common, first, job.operands[1], job.ignore}, output);
     case Command::intersect:
       return intersect({set, job.operands}, output);
     case Command::subtract:
       return subtract({set, first, job.operands[1]}, output);
     default:
-      return filter({common, first, job.operands[1].paths[0], job.command == Command::filter_not_in}, output);
+      return filter(
+          {common, first, job.operands[1].paths[0], job.command == Command::filter_not_in, {}, {}, {}, job.show_match},
+          output);
   }
 }
 
@@ -51,14 +58,19 @@ class Words : public std::vector<std::string> {
 };
 
 void add_command(Words& words, const Job& job) {
-  const char* names[] = {"top", "count", "distinct", "once", "at-most", "intersect", "subtract", "filter", "filter"};
+  const char* names[] = {"top",       "count",    "distinct", "once",   "at-most", "at-least",
+                         "intersect", "subtract", "diff",     "filter", "filter"};
   words.emplace_back(names[static_cast<int>(job.command)]);
   const std::string max = std::to_string(job.max);
   words.add_if(job.command == Command::top, {"-n", max});
   words.add_if(job.command == Command::at_most, {max});
   words.add_if(job.command == Command::count && job.min > 0, {"--min", std::to_string(job.min)});
   words.add_if(job.command == Command::count && job.max < UINT64_MAX, {"--max", max});
+  words.add_if(job.command == Command::at_least, {std::to_string(job.min)});
   words.add_if(job.rows, {"--rows"});
+  words.add_choice("--keep", job.keep, {"last", "all"});
+  words.add_if(job.show_match, {"--show-match"});
+  for (const std::string& part : job.ignore) words.add_if(true, {"--ignore", part});
   words.add_choice("--order", job.order, {"input", "key", "count", "any"});
 }
 
@@ -67,6 +79,7 @@ void add_operands(Words& words, const Job& job) {
     if (&operand == &job.operands.back()) {
       words.add_if(job.command == Command::intersect && job.operands.size() == 2, {"--with"});
       words.add_if(job.command == Command::subtract, {"--minus"});
+      words.add_if(job.command == Command::diff, {"--with"});
       words.add_if(job.filters(), {job.command == Command::filter_in ? "--in" : "--not-in"});
     }
     words.insert(words.end(), operand.paths.begin(), operand.paths.end());

@@ -1,6 +1,8 @@
 #include "tests/support/reference.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <string_view>
 #include <unordered_map>
 
@@ -29,6 +31,7 @@ bool wins(const Job& job, std::string_view key, const std::vector<Counts>& count
   switch (job.command) {
     case Command::count:
     case Command::at_most:
+    case Command::at_least:
       return count >= job.min && count <= job.max;
     case Command::once:
       return count == 1;
@@ -62,9 +65,56 @@ std::string printed(const Job& job, const Winner& winner) {
          (key.find(ending) == std::string::npos ? key : json_string(key)) + ending;
 }
 
+using Records = std::vector<const SampleRecord*>;
+
+// The first records with each value have partners.
+std::string without_partners(const Records& records, const Records& others, char mark) {
+  std::map<std::string_view, uint64_t> partners;
+  for (const SampleRecord* other : others) ++partners[other->value];
+  std::string lines;
+  for (const SampleRecord* record : records) {
+    if (uint64_t& left = partners[record->value]; left > 0) {
+      --left;
+    } else {
+      lines.append({mark, '\t'}).append(record->row);
+    }
+  }
+  return lines;
+}
+
+std::vector<std::string> differences(const std::vector<SampleOperand>& operands) {
+  std::map<std::string_view, std::array<Records, 2>> by_key;
+  for (const size_t side : {0, 1}) {
+    for (const SampleRecord& record : operands[side]) {
+      by_key[record.key ? record.key->rank : std::string_view()][side].push_back(&record);
+    }
+  }
+  std::vector<std::string> results;
+  for (const auto& [key, sides] : by_key) {
+    const auto& [before, after] = sides;
+    std::string lines = without_partners(before, after, after.empty() ? '-' : '<') +
+                        without_partners(after, before, before.empty() ? '+' : '>');
+    if (!lines.empty()) results.push_back(std::move(lines));
+  }
+  return results;
+}
+
+// What --show-match prints in front of a record, by its key.
+using Entries = std::unordered_map<std::string_view, std::string>;
+
+Entries first_entries(const SampleOperand& list) {
+  Entries entries;
+  for (const SampleRecord& entry : list) {
+    const size_t ending = entry.row.ends_with("\r\n") ? 2 : 1;
+    entries.try_emplace(entry.key->rank, entry.row.substr(0, entry.row.size() - ending) + '\t');
+  }
+  return entries;
+}
+
 }  // namespace
 
 std::vector<std::string> reference_results(const Job& job, const std::vector<SampleOperand>& operands) {
+  if (job.command == Command::diff) return differences(operands);
   std::vector<Counts> counts(operands.size());
   std::transform(operands.begin(), operands.end(), counts.begin(), counts_of);
 
@@ -73,14 +123,16 @@ std::vector<std::string> reference_results(const Job& job, const std::vector<Sam
   for (const SampleRecord& record : operands[0]) {
     if (!record.key) {
       if (keeps_records_with_no_key(job)) winners.push_back({&record, {}, 0});
-    } else if (const std::string& key = record.key->rank;
-               (job.filters() || seen[key]++ == 0) && wins(job, key, counts)) {
-      winners.push_back({&record, key, counts[0][key]});
+      continue;
     }
+    const std::string& key = record.key->rank;
+    const uint64_t wanted = job.keep == KeptRows::last ? counts[0][key] : 1;
+    const bool stands_for_key = job.filters() || job.keep == KeptRows::all || ++seen[key] == wanted;
+    if (stands_for_key && wins(job, key, counts)) winners.push_back({&record, key, counts[0][key]});
   }
 
   if (const Order order = order_of(job); order == Order::key || order == Order::count) {
-    std::sort(winners.begin(), winners.end(), [&](const Winner& a, const Winner& b) {
+    std::stable_sort(winners.begin(), winners.end(), [&](const Winner& a, const Winner& b) {
       return order == Order::count && a.count != b.count ? a.count > b.count : a.rank < b.rank;
     });
   }
@@ -88,7 +140,9 @@ std::vector<std::string> reference_results(const Job& job, const std::vector<Sam
 
   std::vector<std::string> results;
   results.reserve(winners.size());
-  for (const Winner& winner : winners) results.push_back(printed(job, winner));
+  const auto entries = job.show_match ? first_entries(operands[1]) : Entries();
+  for (const Winner& winner : winners)
+    results.push_back((job.show_match ? entries.at(winner.rank) : "") + printed(job, winner));
   return results;
 }
 

@@ -11,7 +11,7 @@ namespace hashcut::test {
 
 using SampleOperand = std::vector<SampleRecord>;
 
-// The results as they are printed, each with its ending, and without a header.
+// The results as they are printed, each with its ending, and without a header. For `diff`, one for each key.
 std::vector<std::string> reference_results(const Job& job, const std::vector<SampleOperand>& operands);
 
 }  // namespace hashcut::test

@@ -87,7 +87,7 @@ SampleFile binary_file(Binary binary, Shape shape, const Draw& draw, Random& ran
                                static_cast<int64_t>(bits)};
     file.bytes.append(reinterpret_cast<const char*>(&bits), binary <= Binary::i32 ? 4 : 8);
     const SampleKey key = integer_key(values[static_cast<int>(binary)]);
-    file.records.push_back({key.printed + '\n', key});
+    file.records.push_back({key.printed + '\n', key, 1, key.printed});
   }
   return file;
 }
@@ -108,7 +108,7 @@ SampleFile text_file(Format format, const Job& job, const KeyMaker& keys, const 
   const bool tidied = format != Format::raw && !job.records.nul_terminated;
   const std::string plain_ending(1, job.records.nul_terminated ? '\0' : '\n');
   const std::string ending = tidied && random.one_in(4) ? "\r\n" : plain_ending;
-  const bool whole_records = job.rows || job.filters();
+  const bool whole_records = job.prints_records();
   const char separator = whole_records ? ',' : random.pick({',', ';', '\t'});
   const bool untidy = tidied && random.one_in(2);
   // Nothing says where a record with no key belongs among sorted ones.
@@ -122,8 +122,13 @@ SampleFile text_file(Format format, const Job& job, const KeyMaker& keys, const 
     const bool has_key = serial == 0 || !keyless || !random.one_in(10);
     const bool dropped = serial > 0 && has_tag(format) && random.one_in(5);
     const uint64_t weight = 1 + (random.one_in(100) ? random.below(1ULL << 40) : random.below(3));
-    std::string row = line_of(format, serial, dropped ? "DROP" : "KEEP", weight,
-                              has_key ? keys.spelling(number, random) : "", separator, random);
+    const char* const tag = dropped ? "DROP" : "KEEP";
+    const std::string spelling = has_key ? keys.spelling(number, random) : "";
+    std::string row = line_of(format, serial, tag, weight, spelling, separator, random);
+    // Of a format with parts, `diff` ignores the serial number.
+    std::string value = job.command != Command::diff ? ""
+                        : has_parts(format)          ? fmt::format("{} {} {}", tag, weight, spelling)
+                                                     : row;
     if (untidy && random.one_in(50)) file.bytes += ending;
     const bool unended = serial + 1 == draw.records && random.one_in(3);
     file.bytes += unended ? row : row + ending;
@@ -131,7 +136,7 @@ SampleFile text_file(Format format, const Job& job, const KeyMaker& keys, const 
     row += unended ? plain_ending : ending;
     file.records.push_back({whole_records ? std::move(row) : "",
                             has_key ? std::optional(keys.key(number)) : std::nullopt,
-                            job.records.weight || format == Format::counted ? weight : 1});
+                            job.records.weight || format == Format::counted ? weight : 1, std::move(value)});
   }
   return file;
 }
@@ -149,6 +154,9 @@ void choose_reading(Format format, Job& job, Random& random) {
 
   const bool named = format >= Format::csv;
   if (has_parts(format) && job.counts() && random.one_in(3)) records.weight = named ? "weight" : "3";
+  if (has_parts(format) && job.command == Command::diff) {
+    job.ignore = {format == Format::csv ? "serial" : format == Format::json ? "key" : "1"};
+  }
   const uint64_t condition = has_tag(format) ? random.below(8) : 0;
   if (condition == 1) records.exclude = {"DROP"};
   if (condition == 2 && has_parts(format)) records.where = {{named ? "tag" : "2", "KEEP", true}};

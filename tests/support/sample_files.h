@@ -20,6 +20,7 @@ struct SampleRecord {
   std::string row;  // as whole records are printed
   std::optional<SampleKey> key;
   uint64_t weight = 1;
+  std::string value;  // equal for records that `diff` takes for equal
 };
 
 struct SampleFile {

@@ -45,14 +45,18 @@ void choose_command(Command command, Recipe& recipe, Random& random) {
   job.command = command;
   job.min = command == Command::count ? random.pick({0, 0, 2, 3}) : 0;
   job.max = UINT64_MAX;
+  if (command == Command::at_least) job.min = random.pick({1, 2, 2, 3, 4});
   if (command == Command::top) job.max = random.pick({1, 10, 1000, 10'000'000});
   if (command == Command::at_most) job.max = random.pick({1, 2, 2, 3, 300});
   if (command == Command::count && random.one_in(3)) job.max = job.min + random.pick({1, 2, 50});
   job.order = Order::natural;
-  if (command != Command::top && !job.filters() && random.one_in(2)) {
+  job.rows = false;
+  if (command != Command::top && !job.prints_records() && random.one_in(2)) {
     job.order = random.pick({Order::input, Order::key, Order::any, job.counts() ? Order::count : Order::key});
   }
-  job.rows = !job.counts() && !job.filters() && recipe.format < Format::counted && random.one_in(4);
+  job.rows = !job.counts() && !job.prints_records() && recipe.format < Format::counted && random.one_in(3);
+  job.keep = job.rows ? random.pick({KeptRows::first, KeptRows::last, KeptRows::all}) : KeptRows::first;
+  job.show_match = command == Command::filter_in && random.one_in(2);
 }
 
 Recipe random_recipe(uint64_t records, Random& random) {
@@ -67,7 +71,7 @@ Recipe random_recipe(uint64_t records, Random& random) {
   recipe.draw.distinct = 1 + records * random.pick({0, 1, 30, 100, 100, 400}) / 100;
   recipe.draw.skew = random.pick({Draw::Skew::flat, Draw::Skew::flat, Draw::Skew::steep, Draw::Skew::sequential});
   recipe.operands = random.pick({2, 2, 2, 3, records < 1000 ? 9 : 2});
-  const bool prints_w3c = recipe.format == Format::w3c && (recipe.job.rows || recipe.job.filters());
+  const bool prints_w3c = recipe.format == Format::w3c && recipe.job.prints_records();
   recipe.files = prints_w3c ? 1 : random.pick({1, 1, 2, 5});
   if (recipe.format != Format::binary && random.one_in(4)) {
     recipe.codec = records > 100'000
@@ -108,6 +112,7 @@ Trial::Trial(const Recipe& recipe, Random& random) : job(recipe.job) {
       std::move(file.records.begin(), file.records.end(), std::back_inserter(operands[operand]));
     }
   }
+  if (job.show_match && recipe.format == Format::csv) header.insert(header.find("serial"), "match\t");
   results = reference_results(job, operands);
 }
 

@@ -9,6 +9,8 @@
 
 #include "core/base/text.h"
 #include "tools/cli/manual/help.h"
+#include "tools/cli/running/options.h"
+#include "tools/cli/running/session.h"
 #include "tools/cli/running/signals.h"
 #include "tools/cli/running/startup_pages.h"
 #include "tools/cli/running/terminal.h"
@@ -28,7 +30,13 @@ void run(std::span<const std::string> words) {
   if (words.size() == 2 && asks_for_help(words[1]) && is_group(words[0])) return print(help_on(words.first(1)));
   Arguments arguments(words);
   if (arguments.has(help_option)) return print(help_on(words));
-  arguments.command().run(arguments);
+  try {
+    arguments.command().run(arguments);
+  } catch (const Error& error) {
+    // The reader has left, so there was something to read.
+    if (error.kind() == Error::Kind::closed_pipe && arguments.has(option::exit_code)) throw HasResults{};
+    throw;
+  }
 }
 
 }  // namespace
@@ -46,6 +54,8 @@ int main(int count, char** words) {
     }
     cli::run(std::vector<std::string>(words + 1, words + count));
     return 0;
+  } catch (const cli::HasResults&) {
+    return 3;
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::closed_pipe) return 0;
     cli::say(error.what());

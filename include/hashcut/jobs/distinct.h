@@ -19,4 +19,7 @@ Statistics once(const DistinctOptions& options, const Output& output);
 // The keys that occur 1 to `times` times.
 Statistics at_most(uint64_t times, const DistinctOptions& options, const Output& output);
 
+// The keys that occur `times` times or more.
+Statistics at_least(uint64_t times, const DistinctOptions& options, const Output& output);
+
 }  // namespace hashcut

@@ -17,10 +17,14 @@ struct JobOptions {
   Resources resources;
 };
 
+// Which of the records that have a key stand for it.
+enum class KeptRows { first, last, all };
+
 // For the jobs whose answer is a set of keys.
 struct SetOptions : JobOptions {
   Order order = Order::natural;
-  bool rows = false;  // give the first whole record with each key instead of the key
+  bool rows = false;  // give whole records instead of their keys
+  KeptRows keep = KeptRows::first;
 };
 
 }  // namespace hashcut

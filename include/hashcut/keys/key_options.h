@@ -19,6 +19,7 @@ struct KeyOptions {
   bool fold_case = false;
   bool trim = false;
   std::optional<Mask> mask;  // implies KeyType::address
+  bool domain = false;       // with KeyType::text: the host of a name, URL or mail address, in lower case
   bool operator==(const KeyOptions&) const = default;
 };
 

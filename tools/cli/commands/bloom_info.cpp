@@ -9,9 +9,9 @@
 namespace hashcut::cli {
 namespace {
 
-std::string type_name(KeyType type) {
-  if (type == KeyType::text) return "text";
-  return type == KeyType::integer ? "int" : "ip";
+std::string type_name(const KeyOptions& keys) {
+  if (keys.type == KeyType::text) return keys.domain ? "domain" : "text";
+  return keys.type == KeyType::integer ? "int" : "ip";
 }
 
 std::string as_json(const FilterInfo& info) {
@@ -24,7 +24,7 @@ std::string as_json(const FilterInfo& info) {
                 {"fpr", info.fpr},
                 {"estimated_keys", info.estimated_keys},
                 {"current_fpr", info.current_fpr},
-                {"key_type", type_name(info.keys.type)},
+                {"key_type", type_name(info.keys)},
                 {"ignore_case", info.keys.fold_case},
                 {"trim", info.keys.trim},
                 {"mask", nullptr}};
@@ -33,7 +33,7 @@ std::string as_json(const FilterInfo& info) {
 }
 
 std::string as_text(const FilterInfo& info) {
-  std::string keys = type_name(info.keys.type);
+  std::string keys = type_name(info.keys);
   if (info.keys.mask) keys += fmt::format(" --mask {},{}", info.keys.mask->v4, info.keys.mask->v6);
   if (info.keys.fold_case) keys += " --ignore-case";
   if (info.keys.trim) keys += " --trim";

@@ -10,11 +10,7 @@ constexpr Option minus{"minus", 0, "FILE", "start B: this file and those after i
 void run(const Arguments& arguments) {
   SubtractOptions options;
   read_set_job(arguments, options);
-  if (arguments.values(minus).size() > 1) throw arguments.mistake("--minus may be given only once");
-  if (!arguments.has(minus) && arguments.operands().size() > 2) {
-    throw arguments.mistake("with more than two files, --minus must show where B starts");
-  }
-  std::vector<Operand> operands = read_operands(arguments, minus);
+  const std::vector<Operand> operands = read_two_operands(arguments, minus);
   options.input = operands[0];
   options.minus = operands[1];
   Session session(arguments, options.resources);

@@ -39,7 +39,7 @@ char read_delimiter(const Value& value) {
 
 // For an option that says how a file is read. For one operand the last counts, so that an alias can be overridden.
 template <typename Setting, typename Read>
-void share(const Arguments& arguments, const Option& option, std::vector<Operand>& operands, Setting Operand::*setting,
+void share(const Arguments& arguments, const Option& option, std::vector<Operand>& operands, Setting Operand::* setting,
            Read read) {
   std::vector<Value> values = arguments.values(option);
   if (values.empty()) return;
@@ -116,6 +116,15 @@ std::vector<Operand> read_operands(const Arguments& arguments, const Option& div
   share_options(arguments, operands);
   hint_if_typed(operands[0]);
   return operands;
+}
+
+std::vector<Operand> read_two_operands(const Arguments& arguments, const Option& divider) {
+  if (arguments.values(divider).size() > 1)
+    throw arguments.mistake(fmt::format("--{} may be given only once", divider.name));
+  if (!arguments.has(divider) && arguments.operands().size() > 2) {
+    throw arguments.mistake(fmt::format("with more than two files, --{} must show where B starts", divider.name));
+  }
+  return read_operands(arguments, divider);
 }
 
 }  // namespace hashcut::cli

@@ -17,5 +17,7 @@ Operand read_pathless_operand(const Arguments& arguments);
 
 // An operand a path; or, if `divider` (--with, --minus) was given, the paths before it and those after each.
 std::vector<Operand> read_operands(const Arguments& arguments, const Option& divider);
+// The same, for a command that takes exactly two.
+std::vector<Operand> read_two_operands(const Arguments& arguments, const Option& divider);
 
 }  // namespace hashcut::cli

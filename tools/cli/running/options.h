@@ -25,6 +25,7 @@ inline constexpr Option addresses{"ip", 0, "", "keys are IPv4 or IPv6 addresses,
                                   Role::key_form};
 inline constexpr Option mask{"mask", 0, "V4[,V6]", "keys are networks with these prefix lengths (V6: 64)",
                              Role::key_form};
+inline constexpr Option domain{"domain", 0, "", "keys are the hosts of names, URLs or mail addresses, in lower case"};
 inline constexpr Option ignore_case{"ignore-case", 'i', "", "fold ASCII letters to lower case"};
 inline constexpr Option trim{"trim", 0, "", "drop blanks around the key"};
 inline constexpr Option invalid{"invalid", 0, "skip|fail",
@@ -75,7 +76,10 @@ inline constexpr Option order{"order", 0, "input|key|any",
                               "by first appearance (default for text), by key (default for --int and --ip), or as is "
                               "fastest",
                               Role::result};
-inline constexpr Option rows{"rows", 0, "", "print the whole first record with each key", Role::local};
+inline constexpr Option rows{"rows", 0, "", "print whole records instead of their keys", Role::local};
+inline constexpr Option keep{"keep", 0, "first|last|all",
+                             "with --rows: which of a key's records to print (default: first)", Role::local};
+inline constexpr Option exit_code{"exit-code", 0, "", "exit with status 3 if there is a result", Role::result};
 inline constexpr Option total{"total", 0, "", "print only how many results there are", Role::result};
 
 inline constexpr Option fpr{"fpr", 0, "P", "the rate of false positives to allow (default: 0.01)", Role::filter};
@@ -87,7 +91,7 @@ inline constexpr Option plot{"plot", 0, "FILE", "also draw the measurements, as 
 
 inline Section key_section() {
   return {"Keys",
-          {&field, &delimiter, &quoted, &column, &json, &json_records, &regex, &integers, &addresses, &mask,
+          {&field, &delimiter, &quoted, &column, &json, &json_records, &regex, &integers, &addresses, &mask, &domain,
            &ignore_case, &trim, &invalid}};
 }
 
@@ -105,7 +109,7 @@ inline std::vector<Section> job_sections(const Options& results, const Options& 
 
 // For a command whose answer is a set of keys.
 inline std::vector<Section> set_sections(const Options& more_for_records = {}) {
-  return job_sections({&output, &key_format, &order, &rows, &total}, more_for_records);
+  return job_sections({&output, &key_format, &order, &rows, &keep, &total, &exit_code}, more_for_records);
 }
 
 }  // namespace hashcut::cli::option

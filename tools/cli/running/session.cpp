@@ -14,7 +14,7 @@ namespace hashcut::cli {
 namespace {
 
 bool may_reach_a_screen(int descriptor) {
-  struct stat status {};
+  struct stat status{};
   return isatty(descriptor) != 0 || (fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
@@ -68,12 +68,16 @@ Session::Session(const Arguments& arguments, Resources& resources) : arguments_(
 }
 
 Output Session::output() {
-  std::optional<std::string> path = output_path(arguments_);
+  if (!arguments_.has(option::total)) return unreduced_output();
+  wants_json(arguments_);  // a wrong --format must not wait for the job
+  const std::optional<std::string> path = output_path(arguments_);
+  path ? total_file_.emplace(*path) : total_file_.emplace(STDOUT_FILENO);
+  return {};
+}
+
+Output Session::unreduced_output() {
+  const std::optional<std::string> path = output_path(arguments_);
   Output output = output_for(arguments_);
-  if (arguments_.has(option::total)) {
-    path ? total_file_.emplace(*path) : total_file_.emplace(STDOUT_FILENO);
-    return {};
-  }
   shares_screen_ = !path && may_reach_a_screen(STDOUT_FILENO);
   return output;
 }
@@ -107,6 +111,7 @@ void Session::finish(const Statistics& statistics) {
   if (total_file_) total_file_->commit();
   for (const std::string& note : statistics.notes) say(note);
   if (arguments_.has(option::stats)) say_statistics(statistics);
+  if (arguments_.has(option::exit_code) && statistics.results > 0) throw HasResults{};
 }
 
 }  // namespace hashcut::cli

@@ -14,6 +14,9 @@
 
 namespace hashcut::cli {
 
+// Thrown under --exit-code, when a job that has results is over.
+struct HasResults {};
+
 // What surrounds every job: progress while it runs, a place for its results, and notes and statistics afterwards.
 class Session {
  public:
@@ -24,6 +27,8 @@ class Session {
   Output output();
   // The same, for a job that gives results while it still reads.
   Output streamed_output();
+  // The same, for a job that prints its totals by itself.
+  Output unreduced_output();
   void finish(const Statistics& statistics);
 
  private:

@@ -108,6 +108,7 @@ KeyOptions read_keys(const Arguments& arguments) {
   KeyOptions keys;
   if (arguments.has(option::integers)) keys.type = KeyType::integer;
   if (arguments.has(option::addresses)) keys.type = KeyType::address;
+  keys.domain = arguments.has(option::domain);
   keys.fold_case = arguments.has(option::ignore_case);
   keys.trim = arguments.has(option::trim);
   if (auto value = arguments.value(option::mask)) keys.mask = read_mask(*value);
@@ -125,6 +126,10 @@ void read_job(const Arguments& arguments, JobOptions& options) {
 void read_set_job(const Arguments& arguments, SetOptions& options) {
   read_job(arguments, options);
   options.rows = arguments.has(option::rows);
+  if (auto value = arguments.value(option::keep)) {
+    if (!options.rows) throw usage_error("--keep chooses among rows; add --rows");
+    options.keep = value->choice(option::keep.choices(), {KeptRows::first, KeptRows::last, KeptRows::all});
+  }
   if (auto value = arguments.value(option::order)) {
     options.order = value->choice(option::order.choices(), {Order::input, Order::key, Order::any});
   }

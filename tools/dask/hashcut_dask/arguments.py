@@ -11,7 +11,8 @@ USAGE = """\
 Usage: hashcut-dask COMMAND [OPTION...] FILE...
 
 Runs a hashcut job on a Dask cluster. COMMAND is top, count, distinct, once,
-at-most N, intersect, subtract or bloom build, with hashcut's own options.
+at-most N, at-least N, intersect, subtract, diff or bloom build, with hashcut's
+own options.
 
 Examples:
   hashcut-dask top --ip logs/
@@ -29,7 +30,7 @@ Options:
   --progress, --no-progress
                        show progress (default: if standard error is a terminal)
 
-top and count print what hashcut does; the others print as with --order key.
+top, count and diff print what hashcut does; the others, as with --order key.
 """
 
 MOST_TASKS = 10000  # of one step: each task of the next takes a path from every one as an argument
@@ -51,7 +52,7 @@ class Request:
     roles: dict[str, str]  # of the options that the command takes
     options: list[Word]
     operands: list[Operand] = field(default_factory=list)
-    times: str = ""  # the N of at-most
+    times: list[str] = field(default_factory=list)  # the N of at-most and at-least
 
     def given(self, *names: str) -> list[Word]:
         return [option for option in self.options if option.name in names]
@@ -127,8 +128,8 @@ def parse(words: list[str], syntax: Syntax) -> Request | None:
     if command not in COMMANDS:
         raise usage_error(f"{command!r} does not run on a cluster; these do: {', '.join(COMMANDS)}")
     request = Request(command, syntax.roles[command], [word for word in scanned if word.name])
-    if command == "at-most":
-        request.times = take_word()
+    if command in ("at-most", "at-least"):
+        request.times = [take_word()]
     check_options(request)
     request.operands = group_operands(request.named_for("divider"), scanned)
     if not request.operands or not all(operand.paths for operand in request.operands):

@@ -6,6 +6,7 @@ import tempfile
 
 from .arguments import USAGE, Request, parse
 from .cluster import connect
+from .difference import DiffPlan
 from .errors import Failure
 from .files import check_unchanged, check_writable, take_snapshot, work_directory
 from .plan import Plan, local_trial
@@ -32,13 +33,13 @@ def run(request: Request, program: str) -> int:
     with work_directory(parent, inputs) as work_dir:
         with connect(request.value("scheduler"), request.task_count("threads") or 1, work_dir,
                      shows_progress) as cluster:
-            plan = Plan(request, program, cluster)
+            plan = (DiffPlan if request.command == "diff" else Plan)(request, program, cluster)
             merge = plan.run()
         check_unchanged(inputs, snapshot)
         for warning in plan.warnings:
             print(warning, file=sys.stderr)
         cluster.show("merging", is_last=True)
-        status = subprocess.run(merge, stdin=subprocess.DEVNULL).returncode
+        status = subprocess.run(merge, stdin=subprocess.DEVNULL).returncode or plan.status
     return status if status >= 0 else 128 - status
 
 

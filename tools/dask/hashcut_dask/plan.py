@@ -5,6 +5,7 @@
     merge   here:            the job, --counted            puts the parts' answers in order
 
 Whatever passes between them is COUNT<TAB>KEY. A filter is built from each slice instead, and the filters are merged.
+diff needs whole records; see difference.py.
 """
 
 from __future__ import annotations
@@ -21,8 +22,8 @@ def local_trial(request: Request, program: str, folder: str) -> list[str]:
     options = request.words_for("selector", "operand", "reading", "key_form", "resource", "result")
     if name := os.path.basename(request.value("output") or ""):
         options += ["--output", os.path.join(folder, name)]
-    times = [request.times] if request.command == "at-most" else []
-    return [program, *request.command.split(), *options, "--", *times, *["/dev/null"] * len(request.operands)]
+    files = ["/dev/null"] * len(request.operands)
+    return [program, *request.command.split(), *options, "--", *request.times, *files]
 
 
 def prints_cells(request: Request) -> bool:
@@ -52,6 +53,7 @@ class Plan:
     def __init__(self, request: Request, program: str, cluster: Cluster) -> None:
         self.request, self.program, self.cluster = request, program, cluster
         self.warnings: list[str] = []
+        self.status = 0  # if the last step succeeds
         self.slices = request.task_count("slices") or min(cluster.threads, MOST_TASKS)
         self.parts = request.task_count("parts") or min(cluster.threads, MOST_TASKS)
         self.budget = [] if request.given("memory") else ["--memory", "256M"]
@@ -75,7 +77,11 @@ class Plan:
             groups = self.cluster.run("grouping", [self.group(part) for part in self.read()])
             paths = [outcome.output for outcome in groups]
             job, resources = self.merge(), request.words_for("resource")
-        return [self.program, *job, *resources, *self.budget, *request.words("output"), "--no-progress", "--", *paths]
+        return self.last_step(job, resources, paths)
+
+    def last_step(self, job: list[str], resources: list[str], paths: list[str]) -> list[str]:
+        output = self.request.words("output")
+        return [self.program, *job, *resources, *self.budget, *output, "--no-progress", "--", *paths]
 
     def task(self, job: list[str], paths: list[str]) -> Command:
         return [self.program, *job, *self.task_options], paths
@@ -91,9 +97,10 @@ class Plan:
         self.warnings = [warning for pair in zip(operands, by_operand) for warning in review(*pair)]
         return [[outcome.output for outcome in slices] for slices in by_operand]
 
-    def read(self) -> list[list[list[str]]]:
+    def read(self, as_counts: bool = True) -> list[list[list[str]]]:
         """The files of each part, by operand."""
-        by_operand = self.over_slices("reading", ["split", "--counts", "--parts", str(self.parts)])
+        form = ["--counts"] if as_counts else []
+        by_operand = self.over_slices("reading", ["split", *form, "--parts", str(self.parts)])
         return [[[f"{folder}/part-{part:05}" for folder in folders] for folders in by_operand]
                 for part in range(self.parts)]
 
@@ -109,7 +116,8 @@ class Plan:
             "count": ["count", "--order", "any", *request.words("min", "max")],
             "distinct": ["count", "--order", "any"],
             "once": ["count", "--order", "any", "--min", "1", "--max", "1"],
-            "at-most": ["count", "--order", "any", "--min", "1", "--max", request.times],
+            "at-most": ["count", "--order", "any", "--min", "1", "--max", *request.times],
+            "at-least": ["count", "--order", "any", "--min", *request.times],
         }[request.command]
         return self.task([*job, *self.counted], operands[0])
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from .errors import Failure, usage_error
 
-COMMANDS = ("top", "count", "distinct", "once", "at-most", "intersect", "subtract", "bloom build")
+COMMANDS = ("top", "count", "distinct", "once", "at-most", "at-least", "intersect", "subtract", "diff", "bloom build")
 OWN_OPTIONS = ("scheduler", "work-dir", "slices", "parts", "hashcut")
 
 
