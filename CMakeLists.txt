@@ -1,5 +1,14 @@
-cmake_minimum_required(VERSION 3.25)
-project(hashcut VERSION 0.1.0 DESCRIPTION "Exact answers about huge files, inside a hard memory budget" LANGUAGES CXX)
+cmake_minimum_required(VERSION 4.4)
+project(hashcut VERSION 0.2.0 DESCRIPTION "Exact answers about huge files, inside a hard memory budget" LANGUAGES CXX)
+
+set(least_version_GNU 16)
+set(least_version_Clang 22)
+if(CMAKE_CROSSCOMPILING)
+  set(least_version_GNU 15)  # cross-compilers are packaged later
+endif()
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${least_version_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "hashcut needs GCC 16 or Clang 22. tools/run can take a compiler from conda-forge; see docs/install.md.")
+endif()
 
 option(HASHCUT_PROGRAM "Build the hashcut program" ${PROJECT_IS_TOP_LEVEL})
 option(HASHCUT_TESTS "Build the tests" OFF)
@@ -11,7 +20,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 # A project that embeds hashcut and chose no build type would otherwise get it many times slower.
 add_compile_options($<$<CONFIG:>:-O2>)
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and looking for them preprocesses every file twice
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)

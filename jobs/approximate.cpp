@@ -48,7 +48,8 @@ Statistics intersect_approximately(const ApproximateOptions& options, const Outp
 
   Statistics statistics = engine.summarize(fuse ? "fuse" : "bloom");
   const FilterChain::Filter& weakest = filters.weakest();
-  statistics.bits_per_key = 8 * static_cast<double>(weakest.bytes) / static_cast<double>(std::max<uint64_t>(weakest.keys, 1));
+  statistics.bits_per_key =
+      8 * static_cast<double>(weakest.bytes) / static_cast<double>(std::max<uint64_t>(weakest.keys, 1));
   statistics.predicted_fpr = weakest.fpr;
   engine.commit(statistics);
   return statistics;

@@ -15,9 +15,6 @@
 namespace hashcut {
 namespace {
 
-// Below it, a blocked filter is much larger than a classic one.
-constexpr double least_blocked_fpr = 0.0001;
-
 // Writes what `change` makes of each window, and returns the fill.
 FilterFill write_filter(const Runtime& runtime, const FilterShape& shape, FilterWriter& writer,
                         const std::function<void(FilterWindow&)>& change) {

@@ -11,7 +11,7 @@ void check(const DiffOptions& options) {
   // The one slice of one is the whole. As in any slice, it is no error if no record has a key.
   if (options.records.slice && options.records.slice->count > 1) refuse_slice(options.records);
   refuse_weight(options.records);
-  if (std::ranges::count(options.ignore, "") > 0)
+  if (std::ranges::contains(options.ignore, ""))
     throw usage_error("--ignore has an empty part; remove the stray comma");
 }
 

@@ -33,7 +33,8 @@ std::vector<size_t> reading_order(Engine& engine, size_t operands) {
   std::vector<size_t> order(operands);
   std::iota(order.begin(), order.end(), 0);
   if (std::ranges::all_of(order, [&](size_t operand) { return engine.operand(operand).files().all_regular(); })) {
-    const auto smallest = std::ranges::min_element(order, {}, [&](size_t operand) { return engine.operand(operand).files().stored_bytes(); });
+    const auto smallest = std::ranges::min_element(
+        order, {}, [&](size_t operand) { return engine.operand(operand).files().stored_bytes(); });
     std::rotate(order.begin(), smallest, smallest + 1);
   }
   return order;
@@ -61,7 +62,9 @@ Estimate estimate_common_keys(const SetOptions& options, std::span<const Operand
 
 }  // namespace
 
-Estimate estimate_distinct(const DistinctOptions& options) { return estimate_common_keys(options, {&options.input, 1}); }
+Estimate estimate_distinct(const DistinctOptions& options) {
+  return estimate_common_keys(options, {&options.input, 1});
+}
 
 Estimate estimate_intersection(const IntersectOptions& options) {
   check_operands(options);

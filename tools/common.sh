@@ -15,6 +15,13 @@ packages_in() {
 # Whether this is Debian 12, a later one, or a relative as new. Older ones lack some of the libraries.
 apt_serves() { dpkg --compare-versions "$(dpkg-query -W -f '${Version}' libc-bin)" ge 2.36; } 2>/dev/null
 
+# Whether the compiler and CMake on PATH are new enough. CMakeLists.txt checks the same.
+has_toolchain() {
+  local compiler cmake
+  compiler=$(${CXX:-c++} -dumpversion) && cmake=$(cmake --version | sed -n 's/^cmake version //p') &&
+    ((${compiler%%.*} >= 16)) && printf '%s\n' 4.4 "$cmake" | sort --check=silent --version-sort
+} 2>/dev/null
+
 # install_packages GROUP...: installs what is missing of those groups of Debian's packages, or says how to.
 # On other systems it does nothing.
 install_packages() {
@@ -74,8 +81,10 @@ prepare() {
   shift 2
   grep -qsF "=$conda_env" "$folder/CMakeCache.txt" && has_conda=yes
   if [[ ! $has_conda && ! ${HASHCUT_CONDA:-} ]]; then
-    if ! apt_serves; then
-      command -v cmake >/dev/null && configure "$folder" "$@" && return
+    if ! has_toolchain; then
+      say "GCC 16 and CMake 4.4 are not on PATH (see docs/install.md)"
+    elif ! apt_serves; then
+      configure "$folder" "$@" && return
       say "packages are missing or too old (see docs/install.md). Debian 12 calls them: $(packages_in "$groups" | tr '\n' ' ')"
     elif install_packages "$groups"; then
       configure "$folder" "$@"

@@ -28,11 +28,11 @@ inline void store(void* to, T value) {
   std::memcpy(to, &value, sizeof(T));
 }
 
-inline uint64_t load_big_endian(const void* from) { return __builtin_bswap64(load<uint64_t>(from)); }
+inline uint64_t load_big_endian(const void* from) { return std::byteswap(load<uint64_t>(from)); }
 
 // Writes eight bytes, of which the first `width` (1 to 8) hold the value.
 inline char* put_big_endian(char* to, uint64_t value, unsigned width) {
-  store(to, __builtin_bswap64(value << (64 - 8 * width)));
+  store(to, std::byteswap(value << (64 - 8 * width)));
   return to + width;
 }
 

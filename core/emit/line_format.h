@@ -17,7 +17,7 @@ struct ResultStyle {
   // get back every key from a count.
   bool quotes(std::string_view text) const {
     if (origin == KeyOrigin::cells) return needs_quotes(text, line_breaks(terminator));
-    if (origin == KeyOrigin::raw_counts && text.find(terminator) != std::string_view::npos) return true;
+    if (origin == KeyOrigin::raw_counts && text.contains(terminator)) return true;
     return counts && ((origin == KeyOrigin::lines && terminator == '\n' && text.ends_with('\r')) ||
                       (text.starts_with('"') && is_quoted(text, line_breaks(terminator))));
   }

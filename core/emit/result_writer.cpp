@@ -11,7 +11,7 @@ namespace hashcut {
 namespace {
 
 unsigned part_for(Bytes key, const ResultStyle& style, unsigned parts) {
-  if (!style.joined || key.find("\\\\") == Bytes::npos) return part_of(key, parts);
+  if (!style.joined || !key.contains("\\\\")) return part_of(key, parts);
   std::string room(key.size(), '\0');
   return part_of(stored_spelling(key, room.data()), parts);
 }

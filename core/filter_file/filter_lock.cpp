@@ -25,7 +25,7 @@ void lock(const File& file, const std::atomic<bool>* cancel) {
 
 // Nothing if there is no file to lock.
 std::optional<struct stat> status_of(const std::string& path, FilterLock::Purpose purpose) {
-  struct stat named {};
+  struct stat named{};
   const bool exists = system_calls().stat(path.c_str(), &named) == 0;
   if (!exists && (errno != ENOENT || purpose == FilterLock::Purpose::change)) throw file_error("open", path);
   if (exists && S_ISREG(named.st_mode)) return named;

@@ -185,8 +185,7 @@ void SortGrouping::reduce_each(Buckets& buckets, size_t first, size_t end, unsig
     Bucket& bucket = buckets[first + task];
     reducers.get(worker, runtime_, items_, keep_, memory).sort.open(bucket, bucket.entries);
   };
-  give_in_order(
-      workers, end - first, open, [&](unsigned worker) { return reducers.find(worker)->next(); }, sink);
+  give_in_order(workers, end - first, open, [&](unsigned worker) { return reducers.find(worker)->next(); }, sink);
 }
 
 // Splitters that must divide a bucket fail only if it has one key.

@@ -41,8 +41,7 @@ std::string name_of(archive_entry* entry) {
 bool is_ordinary(archive_entry* entry, const std::string& name) {
   const std::string path = '/' + name;
   return archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr &&
-         path.find("/__MACOSX/") == std::string::npos && path.compare(path.rfind('/'), 3, "/._") != 0 &&
-         !path.ends_with("/.DS_Store");
+         !path.contains("/__MACOSX/") && path.compare(path.rfind('/'), 3, "/._") != 0 && !path.ends_with("/.DS_Store");
 }
 
 }  // namespace

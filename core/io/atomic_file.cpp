@@ -84,8 +84,8 @@ bool acts_as_owner(const std::string& path) {
 }  // namespace
 
 void check_replaceable(const std::string& target, const std::string& name) {
-  struct statx file {};
-  struct statx directory {};
+  struct statx file{};
+  struct statx directory{};
   if (statx(AT_FDCWD, target.c_str(), 0, STATX_BASIC_STATS, &file) != 0 ||
       statx(AT_FDCWD, directory_of(target).c_str(), 0, STATX_BASIC_STATS, &directory) != 0) {
     return;
@@ -107,7 +107,7 @@ void check_replaceable(const std::string& target, const std::string& name) {
 // Delegating makes the destructor run if the body throws.
 AtomicFile::AtomicFile(const std::string& path) : AtomicFile() {
   const std::string target = follow_links(path);
-  struct stat status {};
+  struct stat status{};
   const bool exists = system_calls().stat(target.c_str(), &status) == 0;
   if (!exists && (errno != ENOENT || target.empty() || is_descriptor_link(target))) throw file_error("write", path);
 

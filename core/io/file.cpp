@@ -84,7 +84,7 @@ int create_unnamed(const std::string& directory, mode_t mode, std::string& hidde
 
 std::optional<uint64_t> room_for_temporary_files(const std::string& directory) {
   const std::string chosen = directory.empty() ? default_temporary_directory() : directory;
-  struct statvfs status {};
+  struct statvfs status{};
   if (statvfs(chosen.c_str(), &status) != 0 || status.f_blocks == 0) return std::nullopt;
   return uint64_t{status.f_bavail} * status.f_frsize / 10 * 9;
 }
@@ -222,7 +222,7 @@ void File::await_reader() const {
 }
 
 struct stat File::status() const {
-  struct stat found {};
+  struct stat found{};
   retry("examine", 0, [&](System& calls) { return calls.fstat(descriptor_, &found); });
   return found;
 }

@@ -23,7 +23,7 @@ uint64_t entry_memory(const std::string& path) { return 2 * sizeof(ListedFile) +
 // Files in /proc and /sys claim to be regular, but their sizes are made up.
 bool has_true_size(const std::string& path, const struct stat& status) {
   if (!S_ISREG(status.st_mode)) return false;
-  struct statfs system {};
+  struct statfs system{};
   if (status.st_blocks != 0 || statfs(path.c_str(), &system) != 0) return true;
   return system.f_type != PROC_SUPER_MAGIC && system.f_type != SYSFS_MAGIC;
 }
@@ -38,7 +38,7 @@ class Lister {
   explicit Lister(uint64_t memory) : memory_(memory) {}
 
   void add(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     if (path != "-" && system_calls().stat(path.c_str(), &status) != 0) throw file_error("open", path);
     if (S_ISDIR(status.st_mode)) {
       add_tree(path);
@@ -92,7 +92,7 @@ class Lister {
   }
 
   void add_entry(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     if (system_calls().stat(path.c_str(), &status) != 0) {
       if (errno == ENOENT || errno == ELOOP) return;  // a link to nothing, or a log that was just rotated away
       throw file_error("open", path);

@@ -68,12 +68,12 @@ bool is_tar(std::string_view head) {
   const char* const end = head.data() + checksum_at + checksum_size;
   const char* digits = std::find_if(end - checksum_size, end, [](char byte) { return byte != ' '; });
   std::from_chars(digits, end, stated, 8);
-  return stated == sum && head.substr(0, longest_signature).find('\0') != std::string_view::npos;
+  return stated == sum && head.substr(0, longest_signature).contains('\0');
 }
 
 bool may_start_tar(std::string_view head) {
   const std::string_view name = head.substr(0, 100);
-  return head.size() < longest_signature && name.find('\n') == std::string_view::npos &&
+  return head.size() < longest_signature && !name.contains('\n') &&
          name.find_first_not_of('\0', name.find('\0')) == std::string_view::npos;
 }
 

@@ -89,7 +89,7 @@ ListedHosts::ListedHosts(std::string_view line) : rest_(trim_blanks(line)) {
 std::optional<std::string_view> ListedHosts::next() {
   if (rest_.empty() || rest_.starts_with('#')) return std::nullopt;
   std::string_view word = take_word(rest_);
-  if (word.find('#') != none) rest_ = {};
+  if (word.contains('#')) rest_ = {};
   if (!has_address_ && !rest_.empty() && !rest_.starts_with('#')) return std::string_view();
   if (word.starts_with("*.")) word.remove_prefix(2);
   return host_in(word);

@@ -34,7 +34,7 @@ std::string_view unquote_csv(std::string_view field, Room room) {
   if (!field.starts_with('"')) return field;
   field.remove_prefix(1);
   if (field.ends_with('"')) field.remove_suffix(1);
-  if (field.find('"') == std::string_view::npos) return field;
+  if (!field.contains('"')) return field;
   char* const text = room(field.size());
   size_t size = 0;
   for (size_t i = 0; i < field.size(); i += field[i] == '"' ? 2 : 1) text[size++] = field[i];

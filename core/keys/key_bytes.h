@@ -70,7 +70,7 @@ inline Bytes put_key(char* to, Network range) {
 }
 
 template <typename Key>
-requires is_fixed_width<Key>
+  requires is_fixed_width<Key>
 inline Bytes put_key(char* to, Key number, KeyType type) {
   return type == KeyType::integer ? put_key(to, integer_of(number)) : put_key(to, address_of(number));
 }

@@ -80,7 +80,7 @@ bool resembles_address(std::string_view line) {
   for (size_t at = 1; at + 1 < line.size(); ++at) {
     if (line[at] == '.' && is_digit(line[at - 1]) && (is_digit(line[at + 1]) || line[at + 1] == '*')) return true;
   }
-  return find_address(line) || line.find("::") != none || line.find_first_not_of("0123456789, \t\"") == none;
+  return find_address(line) || line.contains("::") || line.find_first_not_of("0123456789, \t\"") == none;
 }
 
 ListEntry parse_list_entry(std::string_view line) {

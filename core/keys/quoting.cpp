@@ -70,8 +70,7 @@ std::optional<std::string_view> read_json_string(std::string_view text, char* to
 }
 
 bool is_quoted(std::string_view text, std::string_view specials) {
-  for (std::string content;
-       text.starts_with('"') && text.ends_with('"') && text.find('\\') != std::string_view::npos;) {
+  for (std::string content; text.starts_with('"') && text.ends_with('"') && text.contains('\\');) {
     std::string room(text.size(), '\0');
     const auto inner = read_json_string(text, room.data());
     if (!inner) return false;

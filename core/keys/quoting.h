@@ -34,7 +34,7 @@ std::optional<std::string_view> read_json_string(std::string_view text, char* to
 bool is_quoted(std::string_view text, std::string_view specials);
 
 inline bool needs_quotes(std::string_view text, std::string_view specials) {
-  const auto occurs = [&](char special) { return text.find(special) != std::string_view::npos; };
+  const auto occurs = [&](char special) { return text.contains(special); };
   return std::ranges::any_of(specials, occurs) || (text.starts_with('"') && is_quoted(text, specials));
 }
 

@@ -32,7 +32,7 @@ Bytes take_leading_part(Bytes& key, KeyType type, char* room) {
   const bool text = type == KeyType::text;
   const Bytes part = key.substr(0, size_of_part(key, type) - text);
   key.remove_prefix(part.size() + text);
-  if (!text || part.find('\1') == Bytes::npos) return part;
+  if (!text || !part.contains('\1')) return part;
   char* to = room;
   for (size_t i = 0; i < part.size(); ++i) *to++ = part[i] == 1 ? static_cast<char>(part[++i] - 1) : part[i];
   return between(room, to);

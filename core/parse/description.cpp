@@ -63,7 +63,7 @@ Names names_in(std::string_view record, const Layout& layout, const RecordFormat
   if (format.pattern) return Pattern::group_names(*format.pattern);
   Names keys;
   for (auto pair = take_logfmt_pair(record); pair && keys.size() < most_names; pair = take_logfmt_pair(record)) {
-    if (std::ranges::count(keys, pair->key) == 0) keys.emplace_back(pair->key.substr(0, 256));
+    if (!std::ranges::contains(keys, pair->key)) keys.emplace_back(pair->key.substr(0, 256));
   }
   return keys;
 }

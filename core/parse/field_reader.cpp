@@ -6,8 +6,8 @@ namespace {
 
 // CloudFront separates by tabs, IIS by spaces, and others by spaces with CSV quoting.
 FieldSyntax w3c_syntax(std::string_view text) {
-  if (text.find('\t') != std::string_view::npos) return {FieldSyntax::Kind::separated, '\t'};
-  if (text.find('"') != std::string_view::npos) return {FieldSyntax::Kind::csv, ' '};
+  if (text.contains('\t')) return {FieldSyntax::Kind::separated, '\t'};
+  if (text.contains('"')) return {FieldSyntax::Kind::csv, ' '};
   return {FieldSyntax::Kind::blanks};
 }
 

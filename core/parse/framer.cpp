@@ -28,7 +28,7 @@ void Framer::begin(const Chunk& chunk) {
   layout_ = chunk.layout.get();
   start_ = next_end_ = end_count_ = 0;
   if (layout_->syntax.kind == FieldSyntax::Kind::tsv) {
-    const bool has_quotes = chunk.text.find('"') != none;
+    const bool has_quotes = chunk.text.contains('"');
     simpler_ = *layout_;
     simpler_.syntax.kind = has_quotes ? FieldSyntax::Kind::csv : FieldSyntax::Kind::separated;
     if (!has_quotes) layout_ = &simpler_;

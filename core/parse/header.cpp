@@ -97,7 +97,7 @@ std::optional<bool> has_bare_cr_line_ends(Head head) {
     if (text[at] == '\n' && !quoted) return false;
   }
   if (!head.is_all_there_is()) return std::nullopt;
-  return without_cr(text).find('\r') != none && (first_feed == none || !quoted || !head.is_whole_text);
+  return without_cr(text).contains('\r') && (first_feed == none || !quoted || !head.is_whole_text);
 }
 
 Layout layout_by_numbers(const RecordFormat& format, FieldSyntax syntax) {

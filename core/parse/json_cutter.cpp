@@ -70,7 +70,7 @@ bool needs_json_cutter(std::string_view head, bool is_whole_text, bool lines_may
     const std::string_view line = head.substr(at, end - at);
     const size_t start = json_start(line);
     if (start == none) continue;
-    if (line[start] == '[' && !lines_may_be_arrays && (at == 0 || line.find('{') != none)) return true;
+    if (line[start] == '[' && !lines_may_be_arrays && (at == 0 || line.contains('{'))) return true;
     JsonNesting nesting;
     const size_t stop = nesting.skip(line.data() + start, line.data() + line.size()) - head.data();
     const size_t next = head.find_first_not_of(spaces, stop);
@@ -103,7 +103,7 @@ void JsonCutter::cut(std::string_view piece, std::string& out) {
 // Returns whether it has used the byte.
 bool JsonCutter::take_between(char byte, std::string& out) {
   if (byte == '\n') out += '\n';
-  if (spaces.find(byte) != none || byte == '\x1e') return true;
+  if (spaces.contains(byte) || byte == '\x1e') return true;
   if (byte == ',' || (byte == ':' && name_)) {
     if (byte == ',' && !containers_.empty()) ++containers_.back().index;
     return true;

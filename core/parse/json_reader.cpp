@@ -239,7 +239,7 @@ class JsonReader : public PartReader {
     const std::string_view token = take_token(value);
     text = json_token_text(token);
     if (type != json::json_type::string) return is_json_literal(token);
-    if (text.find('\\') == std::string_view::npos) return value.get_raw_json_string().error() == 0;
+    if (!text.contains('\\')) return value.get_raw_json_string().error() == 0;
     if ((parsed_ != written_ && !simdjson::validate_utf8(text)) || value.get_string().get(text) != 0) return false;
     // The parser's own copy lasts only until the next record.
     char* copy = scratch_.take(text.size());

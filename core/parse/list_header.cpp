@@ -58,7 +58,7 @@ class ListHead {
 
   std::string separators() const {
     const bool is_unusual =
-        list_.input_syntax.is_separated() && usual_separators.find(list_.input_syntax.separator) == none;
+        list_.input_syntax.is_separated() && !usual_separators.contains(list_.input_syntax.separator);
     return std::string(is_unusual ? 1 : 0, list_.input_syntax.separator).append(usual_separators);
   }
 
@@ -96,7 +96,7 @@ class ListHead {
     if (!first || resembles_address(first->text)) return 0;
     if (first_entry({}, [&](const TableRow& row) { return row.end > first->end; })) return first->end;
     const std::string names = normal_name(first->text);
-    const auto has = [&](std::string_view word) { return names.find(word) != none; };
+    const auto has = [&](std::string_view word) { return names.contains(word); };
     const bool is_header = has("ip") || has("addr") || has("cidr") || has("network");
     return is_header && names.find_first_of("<{:") == none ? first->end : 0;
   }
@@ -104,10 +104,10 @@ class ListHead {
   FieldSyntax field_syntax() const {
     const auto first = first_entry();
     const FieldSyntax given = list_.input_syntax;
-    if (!first || (given.is_separated() && first->text.find(given.separator) != none)) return given;
+    if (!first || (given.is_separated() && first->text.contains(given.separator))) return given;
     if (format_.is_feed() || list_.input_kind == Selector::Kind::columns) {
       for (const char separator : std::string_view("\t,;|")) {
-        if (first->text.find(separator) != none) return format_.table_syntax(separator);
+        if (first->text.contains(separator)) return format_.table_syntax(separator);
       }
     }
     return given.is_separated() ? FieldSyntax{} : given;

@@ -81,7 +81,7 @@ std::vector<std::string> LogFormat::names() const {
   std::vector<std::string> all;
   for (const LogTemplate& each : templates) {
     for (const LogTemplate::Part& part : each.parts) {
-      if (std::ranges::count(all, part.name) == 0) all.push_back(part.name);
+      if (!std::ranges::contains(all, part.name)) all.push_back(part.name);
     }
   }
   return all;

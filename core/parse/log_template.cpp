@@ -134,7 +134,7 @@ void add_with_derived(const LogTemplate::Part& part, std::span<const LogTemplate
   if (!part.name.starts_with('_') && to.find(part.name) == nullptr) to.parts.push_back(part);
   for (const Derivation& derivation : derivations) {
     if (derivation.source != part.name) continue;
-    if (std::ranges::count(variables, derivation.name, &LogTemplate::Part::name) > 0) continue;
+    if (std::ranges::contains(variables, derivation.name, &LogTemplate::Part::name)) continue;
     LogTemplate::Part derived = part;
     derived.name = derivation.name;
     if (derivation.cut != nullptr) derived.cuts.push_back(derivation.cut);

@@ -29,7 +29,7 @@ class LogfmtReader : public PartReader {
         if (is_searching) offer(pair->key);
         for (const auto& [name, part] : wanted_) {
           if (name != pair->key || !is_gap(columns[part][i], Gap::absent)) continue;
-          const bool has_escape = pair->is_quoted && pair->value.find('\\') != none;
+          const bool has_escape = pair->is_quoted && pair->value.contains('\\');
           columns[part][i] = has_escape ? unescape_logfmt(pair->value, scratch_.take(pair->value.size())) : pair->value;
           --missing;
         }

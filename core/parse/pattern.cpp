@@ -68,7 +68,7 @@ size_t unmended_offset(std::string_view text, size_t offset) {
 }
 
 std::string opening_of(const std::string& expression) {
-  if (expression.find('|') != std::string::npos) return {};
+  if (expression.contains('|')) return {};
   constexpr std::string_view operators = "\\^$.?*+()[]{}";
   size_t size = 0;
   while (size < expression.size() && static_cast<uint8_t>(expression[size]) < 0x80 &&

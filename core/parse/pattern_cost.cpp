@@ -71,8 +71,7 @@ PatternCost cost_of(std::string_view expression) {
   const auto words = static_cast<uint64_t>(std::ranges::count(expression, '|'));
   const uint64_t under_way = 3 * words / 2 / std::clamp<uint64_t>(bytes.count(), 2, 16);
   // Unicode's classes and cases tell apart bytes that the expression does not spell.
-  const bool unicode = (bytes >> 128).any() || expression.find("\\p") != std::string_view::npos ||
-                       expression.find("\\P") != std::string_view::npos;
+  const bool unicode = (bytes >> 128).any() || expression.contains("\\p") || expression.contains("\\P");
   const uint64_t state = 96 + 8 * (bytes.count() + (unicode ? 100 : 16)) + 4 * under_way;
   const uint64_t instructions = instructions_in(expression);
   return {instructions * program_bytes,

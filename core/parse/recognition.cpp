@@ -56,7 +56,7 @@ Layout log_layout(const LogFormat& log, const RecordFormat& format) {
 Layout pattern_layout(const RecordFormat& format) {
   std::vector<std::string> names = Pattern::group_names(*format.pattern);
   std::erase(names, "");
-  const auto has = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
+  const auto has = [&](const std::string& name) { return std::ranges::contains(names, name); };
   check_names(format, "named group", names, has);
   return named_layout(format, Layout::Kind::pattern, "pattern", has);
 }
@@ -159,7 +159,7 @@ class Recogniser {
       const std::string path = plain_json_path(part.name);
       const auto is_in_sample = [&](const std::string& name) {
         const std::string text = fmt::format("{}{}{}", before, name, after);
-        return std::ranges::any_of(sample_, [&](std::string_view line) { return line.find(text) != none; });
+        return std::ranges::any_of(sample_, [&](std::string_view line) { return line.contains(text); });
       };
       return part.is_named() && (is_in_sample(path) || is_in_sample(path.substr(0, path.find('.'))));
     };

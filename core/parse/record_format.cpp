@@ -95,7 +95,7 @@ std::string input_format_of(const Operand& operand, const RecordOptions& records
   if (operand.input_format) {
     std::vector<std::string> known{"csv", "w3c", "zeek", "json", "logfmt"};
     for (const LogFormat& log : known_log_formats()) known.push_back(log.name);
-    refuse_if(std::ranges::count(known, *operand.input_format) == 0,
+    refuse_if(!std::ranges::contains(known, *operand.input_format),
               missing_name("input format", *operand.input_format, known).what());
     names.push_back(*operand.input_format);
   }
@@ -111,7 +111,7 @@ std::string input_format_of(const Operand& operand, const RecordOptions& records
 // With --ip and no selector, a pattern's `client` is the key.
 Selector selector_of(const Operand& operand, const KeyOptions& keys) {
   const bool takes_client = operand.selector.kind == Selector::Kind::record && keys.type == KeyType::address &&
-                            operand.pattern && std::ranges::count(Pattern::group_names(*operand.pattern), "client") > 0;
+                            operand.pattern && std::ranges::contains(Pattern::group_names(*operand.pattern), "client");
   return takes_client ? Selector{Selector::Kind::columns, {"client"}} : operand.selector;
 }
 

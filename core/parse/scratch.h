@@ -23,7 +23,7 @@ struct Workspace {
 // What was too long, and the limit of the plan that it is past. The scanner words the advice.
 struct TooLong {
   std::string what;
-  size_t Plan::*limit;
+  size_t Plan::* limit;
   size_t size;        // at least
   size_t record = 0;  // in its batch, for whoever knows its place
   Place place;

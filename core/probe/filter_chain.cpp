@@ -50,7 +50,8 @@ void FilterChain::add(std::shared_ptr<FilterHashes> hashes, FilterShape shape) {
   runtime_.monitor.begin_phase("building", 0);
   note({hashes->distinct(), shape.bytes(), shape.predicted_fpr(hashes->distinct())});
   if (shape.bytes() <= memory_each_) return add_resident(*hashes, shape);
-  if (shape.layout == FilterLayout::classic && !filter_fits(runtime_.plan, shape)) return add_in_shards(std::move(hashes), shape);
+  if (shape.layout == FilterLayout::classic && !filter_fits(runtime_.plan, shape))
+    return add_in_shards(std::move(hashes), shape);
   check_filter_fits(runtime_.plan, shape);
   // Each coarse block covers whole blocks of the filter, so it stops no key that they would pass, and the rate is
   // theirs.

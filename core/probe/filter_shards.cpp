@@ -70,8 +70,8 @@ void FilterShards::walk(const Visit& visit) {
   }
   const unsigned bits = std::min<unsigned>(shard_bits_, std::countr_zero(shares.size()));
   const size_t each = shares.size() >> bits;
-  const unsigned count = plan.workers_with(most_keys_in(plan) * bytes_a_key +
-                                           (has_lookups ? 2 * lookups_->buckets().longest() : 0));
+  const unsigned count =
+      plan.workers_with(most_keys_in(plan) * bytes_a_key + (has_lookups ? 2 * lookups_->buckets().longest() : 0));
   PerWorker<Worker> workers(count);
   run_tasks(count, size_t{1} << bits, [&](unsigned worker, size_t prefix) {
     descend(workers.get(worker, runtime_, worker), std::span(shares).subspan(prefix * each, each), prefix, bits, visit);
@@ -79,7 +79,8 @@ void FilterShards::walk(const Visit& visit) {
 }
 
 // `shares` have all the hashes that start with the `bits` bits of `prefix`. A bucket that holds several shards is cut.
-void FilterShards::descend(Worker& worker, std::span<const Share> shares, size_t prefix, unsigned bits, const Visit& visit) {
+void FilterShards::descend(Worker& worker, std::span<const Share> shares, size_t prefix, unsigned bits,
+                           const Visit& visit) {
   if (bits == shard_bits_) return visit(worker, prefix, shares);
   const Share& whole = shares.front();
   const unsigned more = std::min<unsigned>(shard_bits_ - bits, std::countr_zero(runtime_.plan.recut_fan_out));
@@ -110,7 +111,8 @@ std::span<uint64_t> FilterShards::gather(Worker& worker, std::span<const Share> 
       vector_sort({first, size});
       size = static_cast<size_t>(std::unique(first, first + size) - first);
       // Chance never fills a shard this far, but chosen keys could.
-      if (size > room * 5 / 6) throw Error("the hashes of these keys are too alike for this layout; use the blocked one");
+      if (size > room * 5 / 6)
+        throw Error("the hashes of these keys are too alike for this layout; use the blocked one");
     }
     std::ranges::copy(hashes, first + size);
     size += hashes.size();

@@ -10,8 +10,8 @@
 #include <cmath>
 
 #include "core/base/bytes.h"
-#include "core/sort/vector_sort.h"
 #include "core/sets/remix.h"
+#include "core/sort/vector_sort.h"
 
 namespace hashcut {
 namespace {
@@ -40,7 +40,8 @@ FuseShape FuseShape::for_rate(unsigned shard_bits, double fpr) {
 FuseShape FuseShape::for_bits_per_key(unsigned shard_bits, uint64_t keys, double bits_per_key) {
   if (!(bits_per_key > 0)) throw usage_error(fmt::format("--bits-per-key must be above 0, not {}", bits_per_key));
   const uint64_t in_shard = keys >> shard_bits;
-  const double bits = bits_per_key * static_cast<double>(in_shard) / static_cast<double>(FuseFilter::cells_for(in_shard));
+  const double bits =
+      bits_per_key * static_cast<double>(in_shard) / static_cast<double>(FuseFilter::cells_for(in_shard));
   return {shard_bits, static_cast<unsigned>(std::clamp<double>(bits, 1, FuseFilter::most_fingerprint_bits))};
 }
 
@@ -59,7 +60,8 @@ struct FuseFilter::Cell {
 uint64_t FuseFilter::cells_for(uint64_t keys) {
   const double cells_a_key = std::max(1.075, 0.77 + 0.305 * std::log(600'000) / log_of(keys));
   const uint64_t segment = segment_for(keys);
-  const auto segments = static_cast<uint64_t>(std::ceil(cells_a_key * static_cast<double>(keys) / static_cast<double>(segment)));
+  const auto segments =
+      static_cast<uint64_t>(std::ceil(cells_a_key * static_cast<double>(keys) / static_cast<double>(segment)));
   return std::max<uint64_t>(segments, 4) * segment;
 }
 

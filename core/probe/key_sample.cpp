@@ -53,6 +53,8 @@ void KeySample::mark(std::span<const uint64_t> hashes) {
   }
 }
 
-uint64_t KeySample::survivors() const { return static_cast<uint64_t>(std::count(holders_.begin(), holders_.end(), operands_)); }
+uint64_t KeySample::survivors() const {
+  return static_cast<uint64_t>(std::count(holders_.begin(), holders_.end(), operands_));
+}
 
 }  // namespace hashcut

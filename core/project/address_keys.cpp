@@ -127,7 +127,7 @@ void KeyMaker::make_addresses(std::span<const std::string_view> parts, bool whol
 
 // A terminal's escape sequence runs from ESC [ or ESC ( to a letter.
 std::string_view KeyMaker::without_colours(std::string_view text) {
-  if (text.find('\x1b') == std::string_view::npos) return text;
+  if (!text.contains('\x1b')) return text;
   char* const plain = scratch_.take(text.size());
   size_t size = 0;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -151,9 +151,7 @@ void KeyMaker::make_address(std::string_view text, bool whole, size_t record) {
   const auto first = find_address(text);
   if (!first || (first->end < text.size() && text[first->end] == '/')) {
     const std::string_view field = whole ? first_field(text, format_.records.delimiter) : text;
-    const auto range = !whole                                      ? bare_address_in(field)
-                       : field.find('/') != std::string_view::npos ? parse_network(field)
-                                                                   : std::nullopt;
+    const auto range = !whole ? bare_address_in(field) : field.contains('/') ? parse_network(field) : std::nullopt;
     if (range && field != "::") return add_range(*range, field, record);
   }
   if (!first) return lacks_key(text, record, text.empty() && !whole ? nullptr : "no address");

@@ -93,7 +93,7 @@ std::string_view KeyMaker::join(std::span<const Column> columns, size_t record) 
     if (format_.keys.trim) part = trim_blanks(part);
     // Folding can make `\T` an escape.
     if (format_.keys.fold_case && part.starts_with('"')) part = fold_case(part);
-    joined_[i] = {part, format_.stored_spelling && !format_.makes_tuples() ? part.find('\t') != Bytes::npos
+    joined_[i] = {part, format_.stored_spelling && !format_.makes_tuples() ? part.contains('\t')
                                                                            : needs_quotes(part, part_breaks)};
   }
   if (columns.size() == 1 && !joined_[0].quoted && !format_.keys.fold_case) return joined_[0].text;

@@ -184,7 +184,7 @@ void RecordReader::look_for_counts() {
   if (!records_.layout->whole_record || format_.has_counts() || format_.binary_width() != 0) return;
   uint64_t last = UINT64_MAX;
   tally_.looks_counted = std::all_of(records_.bodies.begin(), records_.bodies.begin() + records_.size, [&](Bytes line) {
-    const auto count = line.find('\t') == Bytes::npos ? std::nullopt : parse_integer(line.substr(0, line.find('\t')));
+    const auto count = !line.contains('\t') ? std::nullopt : parse_integer(line.substr(0, line.find('\t')));
     return count && count->bits <= std::exchange(last, count->bits);
   });
 }

@@ -119,7 +119,7 @@ size_t ChunkStream::read(char* data, size_t size) {
 // How much of `text` can be a chunk.
 size_t ChunkStream::whole_records(std::string_view text) const {
   if (const size_t width = format_.binary_width(); width != 0) return text.size() - text.size() % width;
-  if (layout_->has_quotes() && text.find('"') != none) {
+  if (layout_->has_quotes() && text.contains('"')) {
     RecordEnds walk = layout_->record_ends();
     walk.may_grow = !ended_;
     uint32_t ends[batch_capacity];

@@ -32,7 +32,7 @@ std::string read_head(const File& file, uint64_t size) {
 
 // `< file` is as good as naming the file, unless somebody has read a part of it.
 bool standard_input_is_file() {
-  struct stat status {};
+  struct stat status{};
   return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) && status.st_blocks > 0 &&
          lseek(STDIN_FILENO, 0, SEEK_CUR) == 0;
 }

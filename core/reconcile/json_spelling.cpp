@@ -94,7 +94,7 @@ char* Spelling::put_json(char* to, Bytes value, size_t depth) {
 char* Spelling::put_members(char* to, JsonChildren& members, size_t depth) {
   const size_t first = members_.size(), path_size = path_.size();
   while (auto member = members.next()) {
-    if (member->name.find('\\') != Bytes::npos) {
+    if (member->name.contains('\\')) {
       std::string& room = decoded_names_.emplace_back(member->name.size() + key_padding, '\0');
       member->name = between(room.data(), put_string(room.data(), member->name));
     }
@@ -126,7 +126,7 @@ bool Spelling::find_cells(Bytes value, size_t depth) {
     std::ranges::transform(path_, path_.begin(), to_lower);
     if (const size_t place = comparison_.place_of(path_); place != Comparison::left_out) {
       if (child->value != "null") cells_[place] = {child->value};
-    } else if (!JsonChildren::are_in(child->value) || std::ranges::count(comparison_.ignored_paths(), path_) > 0) {
+    } else if (!JsonChildren::are_in(child->value) || std::ranges::contains(comparison_.ignored_paths(), path_)) {
       leave_out();
     } else if (!find_cells(child->value, depth + 1)) {
       return false;

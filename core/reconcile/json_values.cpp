@@ -116,7 +116,7 @@ char* put_json_text(char* to, Bytes string, bool marks_quotes) {
 }
 
 Bytes shortest_json_literal(Bytes literal) {
-  if (!literal.ends_with('0') || literal.find('.') == none || literal.find_first_of("eE") != none) return literal;
+  if (!literal.ends_with('0') || !literal.contains('.') || literal.find_first_of("eE") != none) return literal;
   literal = literal.substr(0, literal.find_last_not_of('0') + 1);
   return literal.substr(0, literal.size() - literal.ends_with('.'));
 }

@@ -51,8 +51,7 @@ void Spelling::begin(const Layout& layout, std::span<const Bytes> records) {
   are_verbatim_ = comparison_.kind() == Comparison::Kind::bytes;
   if (are_verbatim_ || is_json_ || records.empty()) return;
   const Bytes all = between(records.front().data(), records.back().data() + records.back().size());
-  are_plain_ =
-      all.find('"') == Bytes::npos && (has_same_separator() || all.find(comparison_.separator()) == Bytes::npos);
+  are_plain_ = !all.contains('"') && (has_same_separator() || all.find(comparison_.separator()) == Bytes::npos);
   are_verbatim_ = are_plain_ && is_in_order_ && has_same_separator();
 }
 

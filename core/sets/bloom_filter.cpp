@@ -46,7 +46,9 @@ bool BloomFilter<layout>::contains(std::string_view key) const {
 }
 
 template <FilterLayout layout>
-bool BloomFilter<layout>::remove(std::string_view key) requires(layout == FilterLayout::counting) {
+bool BloomFilter<layout>::remove(std::string_view key)
+  requires(layout == FilterLayout::counting)
+{
   return window_.remove(std::array{filter_hash(key)}) != 0;
 }
 

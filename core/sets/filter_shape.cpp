@@ -77,7 +77,8 @@ Error too_large(FilterLayout layout, uint64_t capacity, const std::string& deman
 }
 
 void refuse_fuse(FilterLayout layout) {
-  if (layout == FilterLayout::fuse) throw usage_error("the fuse layout is for intersect --approx and compare; use blocked or classic");
+  if (layout == FilterLayout::fuse)
+    throw usage_error("the fuse layout is for intersect --approx and compare; use blocked or classic");
 }
 
 }  // namespace

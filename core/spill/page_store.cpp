@@ -201,8 +201,7 @@ void PageStore::drain(Bucket& bucket, Page* spare, const Visit& visit) {
         free_pages_.push_back(page);
         --held_pages_;
       };
-      run_unlocked(
-          lock, [&] { visit(page); }, free_page);
+      run_unlocked(lock, [&] { visit(page); }, free_page);
     } else if (Extent* place = bucket.extents_.pop()) {
       const Extent extent = std::exchange(*place, {});
       Extent earlier;

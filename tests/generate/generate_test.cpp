@@ -91,7 +91,7 @@ TEST(Generate, IntegersOfEveryLengthAreTheirOwnNumber) {
 TEST(Generate, LogClientsAreCanonicalAddressesAndOneInTwentyIsIpv6) {
   int ipv6 = 0;
   for (const std::string& client : keys_of({RecordKind::log, 4000, 4000, 0, Skew::sequential})) {
-    const int family = client.find(':') == std::string::npos ? AF_INET : AF_INET6;
+    const int family = !client.contains(':') ? AF_INET : AF_INET6;
     ipv6 += family == AF_INET6;
     in6_addr address{};
     char text[INET6_ADDRSTRLEN];

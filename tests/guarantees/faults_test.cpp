@@ -106,17 +106,15 @@ TEST_P(Faults, ApproximateIntersectionOfDirectories) {
   Trial trial(recipe, random);
   run_shell(trial.folder, "mkdir -p logs/old && mv in-0-0 logs/old");
   trial.job.operands[0].paths = {trial.folder.path("logs")};
-  check(trial, [&] {
-    intersect_approximately({{trial.job, trial.job.operands}}, Output::to_file(target.path("out")));
-  });
+  check(trial,
+        [&] { intersect_approximately({{trial.job, trial.job.operands}}, Output::to_file(target.path("out"))); });
 }
 
 TEST_P(Faults, Split) {
   const Trial trial(recipe, random);
   for (const bool counts : {false, true}) {
-    check(trial, [&] {
-      split({trial.job, trial.job.operands[0], 3, target.path(counts ? "counts" : "parts"), counts});
-    });
+    check(trial,
+          [&] { split({trial.job, trial.job.operands[0], 3, target.path(counts ? "counts" : "parts"), counts}); });
   }
 }
 
@@ -136,9 +134,8 @@ TEST_P(Faults, BloomAddRemoveAndMerge) {
   bloom_build(empty);
   check(trial, [&] { bloom_add({options}); });
   check(trial, [&] { bloom_remove(options); });
-  check(trial, [&] {
-    bloom_merge({options.filter, {options.filter, options.filter}, false, false, options.resources});
-  });
+  check(trial,
+        [&] { bloom_merge({options.filter, {options.filter, options.filter}, false, false, options.resources}); });
 }
 
 TEST_P(Faults, BloomAddNew) {

@@ -163,7 +163,7 @@ TEST_F(Surroundings, SpillFilesArePrivateAndNameless) {
   const mode_t mask = umask(0);
   int spills = 0;
   const WatchedSystem system([&](std::string_view call, int descriptor) {
-    struct stat status {};
+    struct stat status{};
     if (!call.ends_with("write") || fstat(descriptor, &status) != 0) return 0;
     ++spills;
     EXPECT_EQ(status.st_mode & 0077, 0);

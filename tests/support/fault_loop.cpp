@@ -40,7 +40,7 @@ void restore(const std::string& folder, const Snapshot& snapshot) {
 }
 
 bool is_directory(int descriptor) {
-  struct stat status {};
+  struct stat status{};
   return fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode);
 }
 

@@ -68,7 +68,7 @@ std::string check_tsv(std::string_view body) {
              actual += result.text;
              size_t full_rows = 0;
              std::istringstream lines{std::string(result.text)};
-             for (std::string line; std::getline(lines, line);) full_rows += line.find('\t') != std::string::npos;
+             for (std::string line; std::getline(lines, line);) full_rows += line.contains('\t');
              // Two cells with line breaks may each pass a full row.
              swallows |= full_rows > 1 && std::ranges::count(result.text, '"') < 4;
            }));
@@ -91,7 +91,7 @@ std::string check_w3c(std::string_view body) {
            Output::to_callback([&](const Result& result) { actual += result.text; }));
     return actual == expected ? "" : fmt::format("{:?} comes back as {:?}", text, actual);
   } catch (const Error& error) {
-    const bool has_own_header = text.find("\n#Fields:") != std::string::npos;
+    const bool has_own_header = text.contains("\n#Fields:");
     return has_own_header ? "" : fmt::format("{:?} is refused: {}", body, error.what());
   }
 }
@@ -122,7 +122,7 @@ std::string check_filter_file(std::string_view bytes) {
     info = bloom_info(path, small.resources);
   } catch (const Error& error) {
     const std::string_view message = error.what();
-    return message.find(path) != std::string_view::npos ? "" : fmt::format("the file is not named: {}", message);
+    return message.contains(path) ? "" : fmt::format("the file is not named: {}", message);
   }
   const BloomOptions options{small, path, {{folder().write("key", info.keys.type == KeyType::address ? "::7" : "7")}}};
   bloom_add({options, true});

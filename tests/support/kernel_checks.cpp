@@ -78,9 +78,9 @@ std::optional<__int128> naive_integer(std::string_view text) {
 }
 
 std::optional<Address> system_address(std::string text) {
-  if (text.find(':') == std::string::npos && text.find('.') != std::string::npos) text.insert(0, "::ffff:");
+  if (!text.contains(':') && text.contains('.')) text.insert(0, "::ffff:");
   unsigned char bytes[16];
-  if (text.find('\0') != std::string::npos || inet_pton(AF_INET6, text.c_str(), bytes) != 1) return std::nullopt;
+  if (text.contains('\0') || inet_pton(AF_INET6, text.c_str(), bytes) != 1) return std::nullopt;
   Address address;
   for (const unsigned char byte : bytes) address.bits = address.bits << 8 | byte;
   return address;
@@ -88,7 +88,7 @@ std::optional<Address> system_address(std::string text) {
 
 // inet_pton refuses leading zeros in a dotted quad.
 std::string without_leading_zeros(std::string text) {
-  if (text.find('.') == std::string::npos) return text;
+  if (!text.contains('.')) return text;
   for (size_t at = text.rfind(':') + 1; at < text.size(); at = std::min(text.find('.', at), text.size()) + 1) {
     if (std::min(text.find('.', at), text.size()) - at > 3) break;
     while (text[at] == '0' && is_digit(text[at + 1])) text.erase(at, 1);
@@ -197,7 +197,7 @@ std::string check_address(std::string_view text) {
   const auto meaning = [](std::string_view part) { return system_address(without_leading_zeros(std::string(part))); };
   const std::optional<Address> whole = meaning(text);
   const std::optional<Network> network = parse_network(text);
-  if (text.find('/') == std::string_view::npos && whole != (network ? std::optional(network->first) : std::nullopt)) {
+  if (!text.contains('/') && whole != (network ? std::optional(network->first) : std::nullopt)) {
     return fmt::format("parsing {:?} as a network", text);
   }
   const std::optional<FoundAddress> first = find_address(text);
@@ -275,7 +275,7 @@ std::string check_json_cutter(std::string_view text) {
 std::string check_list_entry(std::string_view line) {
   const ListEntry entry = parse_list_entry(Padded(line, ".1").text());
   if (entry.kind > ListEntry::Kind::maybe_mask) return {};
-  bool holds_one = line.find("::") != std::string_view::npos;
+  bool holds_one = line.contains("::");
   for (size_t from = 0; from < line.size() && !holds_one; ++from) {
     for (size_t size = 1; size <= std::min<size_t>(line.size() - from, 45); ++size) {
       const auto address = system_address(without_leading_zeros(std::string(line.substr(from, size))));

@@ -82,7 +82,7 @@ std::string check_decimal(std::string_view text) {
   if (!wanted || !number) return wanted.has_value() == number.has_value() ? "" : fmt::format("the range of {}", text);
   const std::string got = fmt::to_string(number->billionths), printed = number->text();
   if (got != (sign == "-" && wanted != "0" ? "-" : "") + *wanted) return fmt::format("{} as {} billionths", text, got);
-  const bool is_tidy = printed.find('.') == printed.npos || (printed.back() != '0' && printed.back() != '.');
+  const bool is_tidy = !printed.contains('.') || (printed.back() != '0' && printed.back() != '.');
   return is_tidy && Decimal::parse(printed) == number ? "" : fmt::format("{} is printed as {}", text, printed);
 }
 

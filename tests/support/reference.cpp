@@ -61,8 +61,8 @@ std::string printed(const Job& job, const Winner& winner) {
   if (job.rows || job.filters() || !winner.record->key) return winner.record->row;
   const char ending = job.records.nul_terminated ? '\0' : '\n';
   const std::string& key = winner.record->key->printed;
-  return (job.counts() ? std::to_string(winner.count) + '\t' : "") +
-         (key.find(ending) == std::string::npos ? key : json_string(key)) + ending;
+  return (job.counts() ? std::to_string(winner.count) + '\t' : "") + (!key.contains(ending) ? key : json_string(key)) +
+         ending;
 }
 
 using Records = std::vector<const SampleRecord*>;

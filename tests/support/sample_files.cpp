@@ -182,7 +182,7 @@ SampleFile sample_list(Format format, const Job& job, Shape shape, const Draw& d
 std::string json_string(std::string_view text) {
   std::string string = "\"";
   for (const char letter : text) {
-    if (std::string_view("\"\\\n\t").find(letter) != std::string_view::npos) string += '\\';
+    if (std::string_view("\"\\\n\t").contains(letter)) string += '\\';
     string += letter == '\n' ? 'n' : letter == '\t' ? 't' : letter;
   }
   return string + '"';

@@ -37,7 +37,7 @@ def install_from_conda(folder: Path) -> None:
         raise BenchmarkError("the peers are installed with micromamba, which is missing. Install it, or pass "
                              "--peers FOLDER, where FOLDER/bin has duckdb, npm and a python with polars")
     subprocess.run(["micromamba", "create", "--yes", "--quiet", "--prefix", str(folder), "--override-channels",
-                    "--channel", "conda-forge", "duckdb-cli", "polars", "nodejs"], check=True)
+                    "--channel", "conda-forge", "duckdb-cli", "polars", "nodejs>=26"], check=True)
 
 
 def versions() -> dict[str, str]:

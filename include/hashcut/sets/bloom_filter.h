@@ -27,7 +27,8 @@ class BloomFilter {
   bool contains(std::string_view key) const;
   // Undoes one insertion, or returns false if the key is surely absent. Removing a key that was never inserted can
   // make others seem absent. A counter that reached 15 stays there.
-  bool remove(std::string_view key) requires(layout == FilterLayout::counting);
+  bool remove(std::string_view key)
+    requires(layout == FilterLayout::counting);
 
   // Faster than a key at a time, once the filter outgrows the cache. `answers` has a byte for each key.
   void insert(std::span<const std::string_view> keys);

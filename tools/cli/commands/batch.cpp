@@ -78,12 +78,12 @@ BatchJob::Question read_question(const Arguments& line) {
 
 void check_is_job(const Arguments& line) {
   const std::vector<std::string_view> commands{"top", "count", "distinct", "once", "at-most", "at-least"};
-  if (std::ranges::count(commands, line.command().name) == 0)
+  if (!std::ranges::contains(commands, line.command().name))
     throw usage_error("a job is one of " + alternatives(commands));
   const Options resources = option::resource_section().options;
   for (const Arguments::Given& given : line.given()) {
     const Option* const own = given.option;
-    if (std::ranges::count(resources, own) > 0)
+    if (std::ranges::contains(resources, own))
       throw usage_error(fmt::format("{} is for all jobs; give it to batch", given.value.label));
     if (own == &help_option || own->name == "step" || own->name == "exit-code" || own->name == "estimate") {
       throw usage_error(fmt::format("a job of a batch takes no {}", given.value.label));

@@ -80,9 +80,8 @@ void run(const Arguments& arguments) {
   };
   if (arguments.operands().empty()) {
     for (const double scale : sizes) {
-      for_each_classic(scale, sweep.temp_dir, progress, [&](const Classic& classic) {
-        measure({classic.name, classic.title, scale}, classic.job);
-      });
+      for_each_classic(scale, sweep.temp_dir, progress,
+                       [&](const Classic& classic) { measure({classic.name, classic.title, scale}, classic.job); });
     }
   } else {
     std::string title;

@@ -48,7 +48,7 @@ Words job_words(const Arguments& arguments) {
                     &option::with, &option::format, &option::plot, &option::progress, &option::no_progress};
   Words words;
   for (const Arguments::Given& given : arguments.given()) {
-    if (std::ranges::count(own, given.option) > 0) continue;
+    if (std::ranges::contains(own, given.option)) continue;
     words.push_back(given.option->is_flag() ? given.value.label : given.value.label + '=' + given.value.text);
   }
   return words;
@@ -99,7 +99,9 @@ Command compare_command() {
                    {"compare --bits-per-key 4,8,16 -m 64M a b", "three filter sizes"},
                    {"compare --layout blocked,classic,fuse --plot p.svg a b", "three kinds, with a picture"}},
       .common = {&rates, &sizes, &layouts, &budgets, &runs, &with, &plot, &format},
-      .shared = {key_section(), record_section(), {"Resources", {&threads, &temp_dir, &temp_limit, &progress, &no_progress}}},
+      .shared = {key_section(),
+                 record_section(),
+                 {"Resources", {&threads, &temp_dir, &temp_limit, &progress, &no_progress}}},
       .run = run,
   };
 }

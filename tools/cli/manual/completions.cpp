@@ -16,7 +16,7 @@ std::string spaced(const std::vector<std::string_view>& words) {
 std::string escaped(std::string_view text, std::string_view special) {
   std::string result;
   for (char letter : text) {
-    if (special.find(letter) != special.npos) result += '\\';
+    if (special.contains(letter)) result += '\\';
     result += letter;
   }
   return result;

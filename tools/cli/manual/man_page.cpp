@@ -52,7 +52,7 @@ std::vector<Section> shared_sections() {
       Options& options =
           found != merged.end() ? found->options : merged.emplace_back(Section{section.title, {}}).options;
       for (const Option* option : section.options) {
-        if (std::ranges::count(options, option) == 0) options.push_back(option);
+        if (!std::ranges::contains(options, option)) options.push_back(option);
       }
     }
   }

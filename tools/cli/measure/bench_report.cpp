@@ -19,7 +19,7 @@ constexpr auto logarithmic = Axis::Scale::logarithmic;
 
 double best_time(const Runs& runs) { return std::ranges::min(runs, {}, &Statistics::seconds).seconds; }
 double worst_time(const Runs& runs) { return std::ranges::max(runs, {}, &Statistics::seconds).seconds; }
-uint64_t peak(const Runs& runs, uint64_t Statistics::*bytes) { return std::ranges::max(runs, {}, bytes).*bytes; }
+uint64_t peak(const Runs& runs, uint64_t Statistics::* bytes) { return std::ranges::max(runs, {}, bytes).*bytes; }
 
 Fields fields_of(const Combination& combination, const Statistics& run, uint64_t number) {
   return with_statistics({{"memory_bytes", combination.memory},
@@ -36,7 +36,7 @@ Fields fields_of(const Rival& rival, const Statistics& run, uint64_t number) {
   Fields fields{{"strategy", "against"},  {"command", rival.command}, {"run", number},
                 {"results", run.results}, {"seconds", run.seconds},   {"peak_memory_bytes", run.peak_memory_bytes}};
   for (const auto& other : fields_of(Combination{}, {}, 0)) {
-    if (std::ranges::count(fields, other.first, &Fields::value_type::first) == 0)
+    if (!std::ranges::contains(fields, other.first, &Fields::value_type::first))
       fields.emplace_back(other.first, nullptr);
   }
   return fields;
@@ -46,7 +46,7 @@ void add_point(Graph& graph, const std::string& name, Graph::Point point, Style 
   auto series = std::ranges::find(graph.series, name, &Graph::Series::name);
   if (series == graph.series.end()) series = graph.series.insert(series, {name, style, graph.series.size(), {}});
   series->points.insert(std::ranges::upper_bound(series->points, point.x, {}, &Graph::Point::x), point);
-  if (std::ranges::count(graph.x.ticks, point.x) == 0) graph.x.ticks.push_back(point.x);
+  if (!std::ranges::contains(graph.x.ticks, point.x)) graph.x.ticks.push_back(point.x);
 }
 
 std::string format_records(double records) { return with_commas(static_cast<uint64_t>(records)); }

@@ -171,7 +171,7 @@ Statistics run_shell_command(const std::string& command, const std::string& temp
 std::string path_for_child(const File& file) { return fmt::format("/proc/{}/fd/{}", getpid(), file.descriptor()); }
 
 bool is_rereadable(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return path != "-" && (stat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 

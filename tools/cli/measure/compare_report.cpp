@@ -79,7 +79,7 @@ Graph error_against_size(const std::vector<Trial>& trials) {
 
 // A group of bars for each method, with one for each budget.
 template <typename Number>
-Bars bars_of(const std::vector<Trial>& trials, std::string title, Labeller label, Number Statistics::*member) {
+Bars bars_of(const std::vector<Trial>& trials, std::string title, Labeller label, Number Statistics::* member) {
   Bars bars{std::move(title), label, {}, {}};
   for (const Trial& trial : trials) {
     if (trial.is_exact()) bars.series.push_back({"in " + format_size(trial.statistics.memory_bytes), {}});

@@ -76,7 +76,7 @@ uint64_t count_surplus(const File& of, const File& over, const SubtractOptions& 
 // The width of a key in the narrowest lane that holds it.
 size_t bytes_of_key(std::string_view printed, KeyType type) {
   if (type == KeyType::text) return printed.size();
-  if (type == KeyType::address) return printed.find(':') == printed.npos ? 4 : 16;
+  if (type == KeyType::address) return !printed.contains(':') ? 4 : 16;
   int64_t value = 0;
   const bool has_64_bits = std::from_chars(printed.begin(), printed.end(), value).ec == std::errc();
   return has_64_bits && value >= INT32_MIN && value <= UINT32_MAX ? 4 : 8;

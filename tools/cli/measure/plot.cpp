@@ -176,7 +176,7 @@ class GraphDrawing : public Drawing {
   static constexpr std::string_view dashes = "5 3";
 
   // Those that must be seen.
-  static std::vector<double> values_of(const Graph& graph, double Graph::Point::*coordinate) {
+  static std::vector<double> values_of(const Graph& graph, double Graph::Point::* coordinate) {
     std::vector<double> values;
     for (const Graph::Series& series : graph.series) {
       if (series.style == Style::theory && series.points.size() > 1) continue;

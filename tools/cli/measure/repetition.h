@@ -15,7 +15,7 @@ template <typename Read>
 auto read_list(const Arguments& arguments, const Option& option, Read read) {
   std::vector<decltype(read(Value{}))> items;
   for (const Value& value : arguments.items(option)) {
-    if (std::ranges::count(items, read(value)) == 0) items.push_back(read(value));
+    if (!std::ranges::contains(items, read(value))) items.push_back(read(value));
   }
   return items;
 }

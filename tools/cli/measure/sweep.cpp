@@ -197,7 +197,7 @@ class Sweeper {
   }
 
   void note(const std::string& text) {
-    if (std::ranges::count(timings_.notes, text) == 0) timings_.notes.push_back(text);
+    if (!std::ranges::contains(timings_.notes, text)) timings_.notes.push_back(text);
   }
 
   const Sweep& sweep_;

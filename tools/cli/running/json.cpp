@@ -44,7 +44,7 @@ std::string json_line(const Fields& fields) {
 Fields with_statistics(Fields first, const Statistics& statistics) {
   for_each_member(statistics, [&]<typename Member>(std::string_view name, const Member& member) {
     using Wide = std::conditional_t<std::is_integral_v<Member>, uint64_t, Member>;
-    if (std::ranges::count(first, name, &Fields::value_type::first) == 0) first.emplace_back(name, Wide{member});
+    if (!std::ranges::contains(first, name, &Fields::value_type::first)) first.emplace_back(name, Wide{member});
   });
   return first;
 }

@@ -15,7 +15,7 @@ namespace {
 constexpr int stop_waiting = SIGURG;
 
 bool is_ignored(int signal) {
-  struct sigaction action {};
+  struct sigaction action{};
   return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 

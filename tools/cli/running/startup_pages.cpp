@@ -20,8 +20,8 @@ void release_startup_pages() {
   for (std::string line; std::getline(mappings, line);) {
     if (line.find(' ') < line.find(':')) {  // a mapping's own line, which its counters follow
       char rights[5] = {};
-      is_read_only_file = std::sscanf(line.c_str(), "%p-%p %4s", &begin, &end, rights) == 3 && rights[1] != 'w' &&
-                          line.find('/') != std::string::npos;
+      is_read_only_file =
+          std::sscanf(line.c_str(), "%p-%p %4s", &begin, &end, rights) == 3 && rights[1] != 'w' && line.contains('/');
     } else if (is_read_only_file && line.starts_with("Anonymous:") && line.ends_with(" 0 kB")) {
       // No page differs from the file, so the kernel brings back any that is used again.
       madvise(begin, static_cast<char*>(end) - static_cast<char*>(begin), MADV_DONTNEED);

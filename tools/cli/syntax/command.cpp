@@ -14,7 +14,7 @@ std::vector<std::string_view> pieces(std::string_view text, char separator) {
 }
 
 std::vector<std::string_view> Option::choices() const {
-  if (value.find('|') == value.npos) return {};
+  if (!value.contains('|')) return {};
   return pieces(value, '|');
 }
 
@@ -22,7 +22,7 @@ std::vector<Section> Command::sections() const {
   std::vector<Section> all{{"Options", common}};
   all.front().options.push_back(&help_option);
   for (Section section : shared) {
-    std::erase_if(section.options, [&](const Option* option) { return std::ranges::count(common, option) > 0; });
+    std::erase_if(section.options, [&](const Option* option) { return std::ranges::contains(common, option); });
     if (!section.options.empty()) all.push_back(section);
   }
   return all;

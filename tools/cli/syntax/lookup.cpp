@@ -52,7 +52,7 @@ const Command& command_named_by(std::span<const std::string> words) {
   if (words.empty()) throw usage_error("a command is missing; see hashcut --help");
   const std::string& first = words.front();
   std::string two = words.size() > 1 ? first + ' ' + words[1] : "";
-  bool one_word = !first.empty() && first.find(' ') == first.npos;
+  bool one_word = !first.empty() && !first.contains(' ');
   for (const Command& command : all_commands()) {
     if (one_word && (command.name == first || command.alias == first || command.name == two)) return command;
   }
