@@ -4,7 +4,7 @@ project(hashcut VERSION 0.2.0 DESCRIPTION "Exact answers about huge files, insid
 set(least_version_GNU 16)
 set(least_version_Clang 22)
 if(CMAKE_CROSSCOMPILING)
-  set(least_version_GNU 15)  # cross-compilers are packaged later
+  set(least_version_GNU 14)  # Debian 13's; no later cross-compiler is packaged with libraries
 endif()
 if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${least_version_${CMAKE_CXX_COMPILER_ID}}")
   message(FATAL_ERROR "hashcut needs GCC 16 or Clang 22. tools/run can take a compiler from conda-forge; see docs/install.md.")

@@ -58,7 +58,7 @@ Layout layout_by_names(const TableRow& header, const RecordFormat& format, bool 
   }
   format.find_time([&](size_t part) { return layout.fields[part].has_value(); }, layout);
   if (const std::vector<int> dates = header.columns_named("date"); !dates.empty() && !layout.time_parts.empty()) {
-    layout.time_parts.resize(1);
+    layout.time_parts = {layout.time_parts.front()};
     layout.date_part = format.parts.size() - 1;
     layout.fields.back() = dates[0];
   }

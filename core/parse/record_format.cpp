@@ -199,7 +199,7 @@ RecordFormat::RecordFormat(const Operand& operand, RecordOptions record_options,
 
 // The options have only said what the keys are. Tuples and pairs come as they are encoded.
 void RecordFormat::read_counts_instead() {
-  records = {.nul_terminated = records.nul_terminated, .counted = true, .step = records.step};
+  records = {.raw = records.raw, .nul_terminated = records.nul_terminated, .counted = true, .step = records.step};
   keys = keys.type == KeyType::text || measure == Measure::distinct ? KeyOptions{}
                                                                     : KeyOptions{keys.type, false, false, keys.mask};
   selector = {};

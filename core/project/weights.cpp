@@ -58,7 +58,7 @@ void KeyMaker::weigh(const std::string_view* weights, LaneBuffer<Key>& buffer) {
 bool KeyMaker::read_weight(std::string_view text, size_t record, Int128& amount, uint64_t& count) {
   const char* const what = format_.records.counted ? "count" : "weight";
   const std::string_view trimmed = trim_blanks(text);
-  if (const auto partial = format_.records.step == Step::group ? parse_partial_amount(text) : std::nullopt) {
+  if (const auto partial = format_.is_later_step() ? parse_partial_amount(text) : std::nullopt) {
     std::tie(amount, count) = *partial;
     return true;
   }

@@ -47,6 +47,17 @@ class Answers(DriverTest):
         self.assertEqual(self.finish(self.start_driver(*"diff -c id --exit-code old old".split()))[0], b"")
         self.finish(self.start_driver(*"at-least 2 -c id --exit-code old".split()), status=3)
 
+    def test_log_questions(self):
+        self.write("log", (ROOT / "datasets/incident.log").read_bytes())
+        self.write("weights", b"a 0.5\nb -1\na -\na 1e-9\nc 1.5e19\nc -1.4e19\na 2\n" * 500)
+        for job in ("top -n 2 --ip --per status --distinct path log", "count --every 5m --zone Asia/Kolkata log",
+                    "count -c method --every 10m --weight bytes --by mean --format csv --since 5200w log",
+                    "top --mask 8 -c client,status --where status>=400 --format json log",
+                    "count -c path --distinct client --min 3 --until 2027-01-02T10:20Z log",
+                    "once --ip -c client,method --format table log", "intersect --int -c status,path log log",
+                    "count -f 1 --weight 2 weights", "top -f 1 --weight 2 --by min weights"):
+            self.assert_same_answer(*job.split())
+
     def test_awkward_keys_and_names(self):
         keys = [b"a", b"cr\r\r", b"7\ttab", b" blank ", b"\xff\xfe", b"\xef\xbb\xbfmark", b"#Fields:", br'"a\nb"', b""]
         self.write("-a $(b) c", b"\n".join(keys * 2 + keys[1:4]) + b"\n")

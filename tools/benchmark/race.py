@@ -11,6 +11,7 @@ from answers import Match, read_answer
 from ballast import memory_left
 from chart import draw_chart
 from measure import BenchmarkError, Run, describe_machine, measure, output_of, run_main, use_programs
+from reconciling import reconciling_workloads
 from report import markdown
 from results import Entry, Result, Results
 from workloads import GROUPS, Workload, all_workloads
@@ -119,7 +120,7 @@ def run_workload(workload: Workload, result: Result, arguments: argparse.Namespa
 
 def main() -> int:
     arguments = parse_arguments()
-    workloads = choose(all_workloads(arguments.scale), arguments.names)
+    workloads = choose(all_workloads(arguments.scale) + reconciling_workloads(arguments.scale), arguments.names)
     if arguments.list:
         print("\n".join(f"{workload.name:27} {workload.command}" for workload in workloads))
         return 0

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import re
+import time
 from dataclasses import dataclass, field
 
 from .errors import usage_error
@@ -33,6 +36,7 @@ Options:
 top, count and diff print what hashcut does; the others, as with --order key.
 """
 
+SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 MOST_TASKS = 10000  # of one step: each task of the next takes a path from every one as an argument
 
 
@@ -113,6 +117,18 @@ def check_options(request: Request) -> None:
     request.task_count("parts")
 
 
+def settle_times(request: Request) -> None:
+    """The tasks start later, and perhaps in another zone, so `now` and the zone are the driver's."""
+    now = int(time.time())
+    for index, option in enumerate(request.options):
+        if option.name in ("since", "until") and re.fullmatch(r"(\d+[smhdw])+", str(option.value)):
+            span = sum(int(count) * SECONDS[unit] for count, unit in re.findall(r"(\d+)(.)", str(option.value)))
+            request.options[index] = Word(option.name, f"@{now - span}")
+    if request.given("since", "until", "every") and not request.given("zone"):
+        system_zone = os.path.realpath("/etc/localtime").partition("/zoneinfo/")[2]
+        request.options.append(Word("zone", os.environ.get("TZ", system_zone)))
+
+
 def parse(words: list[str], syntax: Syntax) -> Request | None:
     """None asks for the help text."""
     scanned = syntax.scan(words)
@@ -131,6 +147,7 @@ def parse(words: list[str], syntax: Syntax) -> Request | None:
     if command in ("at-most", "at-least"):
         request.times = [take_word()]
     check_options(request)
+    settle_times(request)
     request.operands = group_operands(request.named_for("divider"), scanned)
     if not request.operands or not all(operand.paths for operand in request.operands):
         raise usage_error("name the files to read; the workers cannot share standard input")

@@ -1,10 +1,10 @@
 """A job as three steps of hashcut commands.
 
-    read    a task a slice:  split --counts --slice I/N    cuts the slice's keys by hash into parts
-    group   a task a part:   the job, --counted            answers for the keys of that part, from every slice
-    merge   here:            the job, --counted            puts the parts' answers in order
+    read    a task a slice:  split --counts --step read    cuts the slice's keys by hash into parts
+    group   a task a part:   the job, --step group         answers for the keys of that part, from every slice
+    merge   here:            the job, --step merge         puts the parts' answers in order
 
-Whatever passes between them is COUNT<TAB>KEY. A filter is built from each slice instead, and the filters are merged.
+Whatever passes between them is a key and its state. A filter is built from each slice instead, and the filters are merged.
 diff needs whole records; see difference.py.
 """
 
@@ -24,15 +24,6 @@ def local_trial(request: Request, program: str, folder: str) -> list[str]:
         options += ["--output", os.path.join(folder, name)]
     files = ["/dev/null"] * len(request.operands)
     return [program, *request.command.split(), *options, "--", *request.times, *files]
-
-
-def prints_cells(request: Request) -> bool:
-    """Whether hashcut would take the keys for cells of CSV or JSON, and so print any line break in a JSON string."""
-    own = {option.name for option in request.operands[0].options}
-    parts = [str(option.value).partition("=")[0].rstrip("! ") for option in request.given("where", "weight")]
-    is_csv = any(not part.lstrip("-").isdecimal() for part in parts) or (request.given("quoted") and "delimiter" in own)
-    is_counted = request.given("counted") and not request.given("raw", "as-lines")
-    return bool(is_csv or is_counted or own & {"column", "json"})
 
 
 def review(operand: Operand, slices: list[Outcome]) -> list[str]:
@@ -60,12 +51,8 @@ class Plan:
         threads = [] if request.given("threads") else ["--threads", "1"]
         self.task_options = [*request.words_for("resource"), *self.budget, *threads, "--no-progress"]
 
-        # How later steps read keys that the first has already selected and tidied.
-        self.counted = ["--counted", *request.words_for("key_form")]
-        if request.given("binary"):
-            self.counted += [] if request.given("int") else ["--int"]
-        elif not request.given("int", "ip", "mask") and not prints_cells(request):
-            self.counted.append("--raw" if request.given("raw") else "--as-lines")
+        # The later steps learn from the job's own options what its keys and its measure are.
+        self.question = [*as_words(request.operands[0].options), *request.words_for("reading", "key_form")]
 
     def run(self) -> list[str]:
         """Runs the steps that belong on the cluster, and returns the command of the last."""
@@ -83,6 +70,9 @@ class Plan:
         output = self.request.words("output")
         return [self.program, *job, *resources, *self.budget, *output, "--no-progress", "--", *paths]
 
+    def step(self, name: str) -> list[str]:
+        return ["--step", name, *self.question]
+
     def task(self, job: list[str], paths: list[str]) -> Command:
         return [self.program, *job, *self.task_options], paths
 
@@ -99,7 +89,7 @@ class Plan:
 
     def read(self, as_counts: bool = True) -> list[list[list[str]]]:
         """The files of each part, by operand."""
-        form = ["--counts"] if as_counts else []
+        form = ["--counts", "--step", "read"] if as_counts else []
         by_operand = self.over_slices("reading", ["split", *form, "--parts", str(self.parts)])
         return [[[f"{folder}/part-{part:05}" for folder in folders] for folders in by_operand]
                 for part in range(self.parts)]
@@ -109,7 +99,7 @@ class Plan:
         for divider in request.named_for("divider"):
             # --rows keeps each key's count in front of it, which is the one form that reads back for every key.
             words = operands[0] + [word for files in operands[1:] for word in (f"--{divider}", *files)]
-            options = ["--rows", "--order", "any", *self.counted, *request.words("raw")]
+            options = ["--rows", "--order", "any", *self.step("group")]
             return self.task([request.command, *options, *words], [])
         job = {
             "top": ["top", *request.words("limit")],
@@ -119,21 +109,21 @@ class Plan:
             "at-most": ["count", "--order", "any", "--min", "1", "--max", *request.times],
             "at-least": ["count", "--order", "any", "--min", *request.times],
         }[request.command]
-        return self.task([*job, *self.counted], operands[0])
+        return self.task([*job, *self.step("group")], operands[0])
 
     def merge(self) -> list[str]:
         request = self.request
         if request.command in ("top", "count"):
-            return [request.command, *self.counted, *request.words_for("result")]
+            return [request.command, *self.step("merge"), *request.words_for("result")]
         order = [] if request.given("order", "total") else ["--order", "key"]
-        return ["distinct", *self.counted, *order, *request.words_for("result")]
+        return ["distinct", *self.step("merge"), *order, *request.words_for("result")]
 
     def build_filters(self) -> tuple[list[str], list[str]]:
         """Filters merge only if they have one shape, so without --capacity the distinct keys are counted first."""
         request = self.request
         shape, overfill = request.words_for("filter"), request.words("overfill")
         if not request.given("capacity"):
-            count = ["distinct", "--total", *self.counted]
+            count = ["distinct", "--total", *self.step("group")]
             totals = self.cluster.run("counting", [self.task(count, files) for [files] in self.read()])
             keys = sum(total.statistic("results") for total in totals)
             shape += ["--capacity", str(max(keys, 1)), *([] if overfill else ["--overfill"])]
