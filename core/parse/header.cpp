@@ -211,17 +211,20 @@ std::optional<Header> find_header(Head head, const RecordFormat& format, bool in
 }
 
 Layout w3c_layout(std::string_view line, const RecordFormat& format) {
-  const size_t names = std::min(line.size(), std::string_view("#Fields:").size());
-  const bool is_zeek = line.starts_with("#f");
-  TableRow row{line.substr(names)};
-  if (line.starts_with("#fields\t")) row.syntax = {FieldSyntax::Kind::separated, '\t'};
-  Layout layout = line.empty() ? layout_by_numbers(format, {}) : layout_by_names(row, format, true);
-  layout.kind = Layout::Kind::w3c;
-  layout.name = is_zeek ? "zeek" : "w3c";
-  // Nothing before the first such line has a name.
-  for (size_t i = 0; line.empty() && i < format.parts.size(); ++i) {
-    if (format.parts[i].is_named()) layout.fields[i] = INT_MAX;
+  if (line.empty()) {
+    Layout layout = layout_by_numbers(format, {});
+    layout.kind = Layout::Kind::w3c;
+    // No field has a name yet.
+    for (size_t i = 0; i < format.parts.size(); ++i) {
+      if (format.parts[i].is_named()) layout.fields[i] = INT_MAX;
+    }
+    return layout;
   }
+  TableRow row{line.substr(std::string_view("#Fields:").size())};
+  if (line.starts_with("#fields\t")) row.syntax = {FieldSyntax::Kind::separated, '\t'};
+  Layout layout = layout_by_names(row, format, true);
+  layout.kind = Layout::Kind::w3c;
+  layout.name = line.starts_with("#f") ? "zeek" : "w3c";
   if (const std::vector<int> clients = log_columns_named(row, "client"); format.takes_client() && !clients.empty()) {
     layout.whole_record = false;
     layout.fields[0] = clients[0];

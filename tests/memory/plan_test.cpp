@@ -19,10 +19,11 @@ Needs random_needs(Random& random) {
   if (random.one_in(2)) needs.input_bytes = random.next() >> (20 + random.below(44));
   needs.operands = random.pick({1, 2, 64});
   needs.files = random.pick({1, 2, 1000});
-  needs.hashed_lanes = random.pick({1U, 2U, 3U});
-  for (bool* wanted : {&needs.ranges, &needs.resident, &needs.copies_pipes, &needs.json}) {
+  needs.hashed_lanes = random.pick({1U, 2U, 3U, 7U});
+  for (bool* wanted : {&needs.ranges, &needs.resident, &needs.copies_pipes}) {
     *wanted = random.one_in(2);
   }
+  needs.json = random.pick({0, 1, 4});
   needs.decoder = mebibyte * random.pick({0, 0, 4, 136});
   needs.known_decoder = needs.decoder / 4 * random.pick({0, 1, 60});
   needs.patterns = random.pick({0, 0, 1, 5});
@@ -54,8 +55,7 @@ uint64_t spent(const Plan& plan) {
   const uint64_t patterns =
       needs.patterns == 0 ? 0 : needs.pattern_memory + needs.patterns * 2 * plan.regex_memory + 2 * plan.chunk;
   const uint64_t mended_record = needs.patterns == 0 ? 0 : plan.record_limit - mebibyte;
-  const uint64_t parsing =
-      plan.chunk * 5 / 2 + (needs.json ? 4 * plan.chunk : 0) + needs.parts * 8 * kibibyte + patterns;
+  const uint64_t parsing = plan.chunk * 5 / 2 + needs.json * 4 * plan.chunk + needs.parts * 8 * kibibyte + patterns;
   const uint64_t stages = plan.stage == 0 ? 0 : plan.open_buckets() * (plan.stage + key_padding + 16);
   const uint64_t cutting = plan.front_table * needs.hashed_lanes + stages + plan.page_size;
   const uint64_t buckets = (needs.operands + 2) * (3 * plan.fan_out + 2 * plan.range_count()) * Plan::bucket_bytes;
@@ -116,7 +116,7 @@ TEST(Plan, TheLeastBudgetIsEnoughForPlainAndGzipLines) {
     needs.memory = least_memory;
     needs.fixed = 0;
     needs.decoder = 0;
-    needs.json = false;
+    needs.json = 0;
     needs.patterns = 0;
     needs.known_decoder = 0;
     ASSERT_EQ(make_plan(needs).record_limit, mebibyte) << round;

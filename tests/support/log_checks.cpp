@@ -58,7 +58,9 @@ std::string check_line(const LogFormat& format, std::string_view line) {
     }
   }
   for (const std::string& name : format.names()) {
-    const std::string_view part = name == "duration" ? "" : LogSplitter(format, {{name, 0}}).part_of(line);
+    const std::vector<LogSplitter::Wanted> wanted{{name, 0}};
+    const LogSplitter splitter(format, wanted);
+    const std::string_view part = name == "duration" ? "" : splitter.part_of(line);
     if (!part.empty() && (part.begin() < line.begin() || part.end() > line.end()))
       return name + " lies outside its line";
   }
