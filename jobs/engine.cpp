@@ -86,9 +86,13 @@ void Engine::for_each_share(const std::function<void(Shares&)>& work, const std:
     // Once there are several shares, the results keep pages open beside those of each scan.
     shares->run([&] { work(*shares); }, [&] { halve_buckets(); });
   } catch (const Shares::ResultsDoNotFit&) {
-    // A row that is sorted has at most a key, its record, and a few bytes more.
-    const Scanner& first = operands_[0];
-    const uint64_t enough = first.bytes() * 5 / 2 + 32 * first.tally().records + needs_.memory / 2;
+    // A row that is sorted has at most a key, its record, and a few bytes more. Whole records may be sorted twice.
+    uint64_t enough = needs_.memory / 2;
+    for (const Scanner& each : operands_) {
+      if (!each.has_been_read()) continue;
+      enough += (each.bytes() * 5 / 2 + 32 * each.tally().records) * (needs_.resident ? 2 : 1);
+      if (!needs_.resident) break;
+    }
     throw monitor_.temp.full("putting the results in order takes", std::max(enough, 2 * monitor_.temp.limit()),
                              other_way);
   } catch (const TempSpaceFull&) {

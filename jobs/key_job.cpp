@@ -33,7 +33,9 @@ KeyJob::KeyJob(const JobOptions& options, const Description& description, const 
 
   if (question_.presentation.whole_records) engine_.prepare_to_read_twice(0);
   if (engine_.plan().range_bits != 0) method_ = Grouping::Method::bitmaps;
-  if (strategy == Strategy::sort && !description.uses_filters) method_ = Grouping::Method::sort;
+  // Sorting gives all keys as Bytes, where filters and selections look for them in their lanes.
+  const bool may_sort = !description.uses_filters && !question_.presentation.keeps_all_rows();
+  if (strategy == Strategy::sort && may_sort) method_ = Grouping::Method::sort;
 }
 
 Grouping& KeyJob::grouping() {

@@ -108,9 +108,10 @@ Shares::Shares(const Runtime& runtime, bool may_repeat)
 void Shares::run(const std::function<void()>& work, const std::function<void()>& on_first_overflow) {
   PageStore& pages = runtime_.pages;
   const auto room = [&] { return ceiling() - std::min(ceiling(), pages.held()); };
+  double widest = 0;
   try {
     for (unsigned overflows = 0;;) {
-      const uint64_t held_before = pages.held();
+      const uint64_t held_before = pages.held(), room_before = room();
       if (!attempt(work)) {
         if (is_everything()) on_first_overflow();
         if (++overflows > most_overflows_in_a_row) throw ResultsDoNotFit{};
@@ -118,9 +119,13 @@ void Shares::run(const std::function<void()>& work, const std::function<void()>&
         continue;
       }
       if (last_ == UINT64_MAX) break;
-      if (room() < ceiling() / 16) throw ResultsDoNotFit{};
+      // The results so far have left little room, and what is to come would take ever more passes.
+      widest = std::max(widest, fraction_);
+      if (room() < ceiling() / 16 || (room() < ceiling() / 2 && fraction_ < widest / 16)) throw ResultsDoNotFit{};
       overflows = 0;
-      resize(last_ + 1, std::min(4.0, planned_fill * ratio(room(), peak_ - held_before)));
+      // Open pages take their room however narrow a share is, so one that has fitted shrinks only with the room.
+      const double least = std::min(1.0, ratio(room(), room_before));
+      resize(last_ + 1, std::clamp(planned_fill * ratio(room(), peak_ - held_before), least, 4.0));
     }
     sink_->finish();
   } catch (const TempSpaceFull&) {

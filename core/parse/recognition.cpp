@@ -171,7 +171,8 @@ class Recogniser {
     const auto rank = [](const Candidate& each) { return std::tuple(each.has_names, each.fitting); };
     const auto found = std::ranges::max_element(candidates_, {}, rank);
     if (found == candidates_.end()) return nullptr;
-    const bool goes_by_names = found->has_names && std::ranges::any_of(format_.parts, &Part::is_named);
+    const bool goes_by_names =
+        (found->has_names || found->log != nullptr) && std::ranges::any_of(format_.parts, &Part::is_named);
     return goes_by_names || 2 * found->fitting > sample_.size() ? &*found : nullptr;
   }
 

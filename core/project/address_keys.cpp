@@ -144,8 +144,7 @@ void KeyMaker::make_address(std::string_view text, bool whole, size_t record) {
   if (whole && layout_->client) {
     const std::string_view client = layout_->client->part_of(text);
     if (is_there(client)) return make_address(client, false, record);
-    const auto first = find_address(text);
-    if (!first || text.find_first_not_of("[\"") != first->begin) return lacks_key(client, record, "no client");
+    if (is_gap(client, Gap::absent)) return lacks_key(client, record, "no client");
   }
   if (!whole) text = without_name(text);
   const auto first = find_address(text);

@@ -37,7 +37,7 @@ size_t take_amount_rank(Bytes rank, Int128& amount) {
 char* put_rank(char* to, const ByteItems& items, const Columns& rows, size_t i) {
   if (items.order == Order::key) return to;
   if (items.order == Order::input) return put_big_endian(to, rows.positions[i], items.state.position_width);
-  if (items.state.sum) return put_amount_rank(to, rows.sums[i]);
+  if (items.ranks_amounts()) return put_amount_rank(to, rows.sums[i]);
   const uint64_t count = rows.count(i);
   const unsigned width = bytes_to_hold(count);
   *to = static_cast<char>(count <= largest_short_count ? 255 - count : 8 - width);

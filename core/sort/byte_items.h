@@ -27,10 +27,10 @@ struct ByteItems {
 
   const KeyShape* shape = nullptr;  // only one with leading parts, which come before the rank
 
-  bool ranks_amounts() const { return order == Order::count && state.sum; }
+  bool ranks_amounts() const { return order == Order::count && state.sum && !state.count; }
   State carried() const {
     State rest = state;
-    if (order == Order::count) rest.count = rest.sum = false;
+    if (order == Order::count) (ranks_amounts() ? rest.sum : rest.count) = false;
     return rest;
   }
   size_t leading_size(Bytes key) const {

@@ -59,7 +59,7 @@ TEST_F(CommandLine, SharesSelectorsAndMatchesAmongOperands) {
   EXPECT_EQ(out("hashcut distinct -c 'x\\,y'", "\"x,y\",z\n1,2\n"), "1\n");
   EXPECT_THAT(refusal(2, "hashcut intersect -f 1 -f 2 a b c"), HasSubstr("3 operands"));
   EXPECT_THAT(refusal(2, "hashcut top -f 1 -f 2 a"), HasSubstr("-f 1,2"));
-  EXPECT_THAT(refusal(2, "hashcut top --match x --match y a"), HasSubstr("this|that"));
+  EXPECT_THAT(refusal(2, "hashcut top --match x --match y a"), AllOf(HasSubstr("either"), HasSubstr("both")));
 }
 
 TEST_F(CommandLine, GroupsFilesIntoOperands) {
@@ -83,9 +83,9 @@ TEST_F(CommandLine, NamesEachMistake) {
       {"top --ip --int a", "not both"},
       {"top -t 0 a", "--threads"},
       {"top -d ab -f 1 a", "one ASCII character"},
-      {"top --where 9 a", "PART=VALUE"},
+      {"top --where 9 a", "PART OP VALUE"},
       {"top --mask 33 a", "0 to 32"},
-      {"top --format xml a", "plain or json"},
+      {"top --format xml a", "plain, json, csv or table"},
       {"top -o '' a", "a path"},
       {"count --slice 3/2 a", "1 to 2"},
       {"distinct --order count a", "input, key or any"},
@@ -98,7 +98,7 @@ TEST_F(CommandLine, NamesEachMistake) {
       {"bench top --ip a", "-- before the job"},
       {"subtract a b c", "--minus"},
       {"filter a", "--not-in"},
-      {"filter --in a --in b c", "only once"},
+      {"split -n 2 -o a -o b c", "only once"},
       {"split -n 2 a", "--output DIR is missing"},
       {"bloom query", "filter file is missing"},
       {"bloom add f -o g a", "--print-new"},
@@ -117,7 +117,7 @@ TEST_F(CommandLine, PrintsTotals) {
 
 TEST_F(CommandLine, ReportsStatisticsAndNotesAside) {
   EXPECT_EQ(out("hashcut distinct -f 2 --stats --stats-json s", "a b\nc\n"), "b\n");
-  EXPECT_THAT(err, AllOf(MatchesRegex("(hashcut: [^\n]*\n)+"), HasSubstr(":2"), HasSubstr("2 (1 skipped)")));
+  EXPECT_THAT(err, AllOf(MatchesRegex("(hashcut: [^\n]*\n)+"), HasSubstr(":2"), HasSubstr("2 (1 skipped")));
   EXPECT_THAT(folder.read("s"), HasSubstr("{\"records\":2,\"skipped\":1,\"results\":1,"));
 }
 

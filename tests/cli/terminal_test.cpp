@@ -66,7 +66,7 @@ TEST_F(Terminal, ProgressElsewhereIsPlainAndOnRequest) {
 }
 
 TEST_F(Terminal, AWideReportIsPrintedInParts) {
-  EXPECT_THAT(screen(44, "hashcut compare --no-progress keys keys"),
+  EXPECT_THAT(screen(44, "hashcut compare --no-progress keys keys 2>/dev/null"),
               AllOf(HasSubstr("measured"), Not(ContainsRegex("[^\n]{45}"))));
 }
 

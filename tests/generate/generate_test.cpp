@@ -63,7 +63,7 @@ TEST(Generate, TheCommittedSamplesAreWhatItWrites) {
   const std::string datasets = HASHCUT_SOURCE_DIR "/datasets/";
   const Outcome outcome = Process(folder, {datasets + "make-samples", "."}).finish();
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(folder.names().size(), 7U);
+  EXPECT_EQ(folder.names().size(), 9U);
   for (const std::string& name : folder.names()) EXPECT_TRUE(folder.read(name) == read_file(datasets + name)) << name;
 }
 

@@ -25,7 +25,7 @@ uint64_t limit_named_in(const std::string& message) {
 class DiskOfEach : public testing::TestWithParam<Command> {};
 
 TEST_P(DiskOfEach, WithNoneTheFilesAreReadAgain) {
-  if (GetParam() >= Command::filter_in) return;
+  if (GetParam() >= Command::diff) return;
   Random random(static_cast<int>(GetParam()));
   Recipe recipe{.shape = Shape::wide, .draw = {.records = 100'000, .distinct = 200'000}};
   choose_command(GetParam(), recipe, random);

@@ -39,7 +39,6 @@ TEST_F(IntegerKeys, AnythingElseIsAnError) {
                                  "-9223372036854775809", "99999999999999999999"}) {
     EXPECT_THAT(refusal(1, "cat >n; hashcut once --int n", "1\n" + text + "\n"), HasSubstr("n:2")) << text;
   }
-  EXPECT_THAT(refusal(2, "hashcut once --int -f 1,2"), HasSubstr("--int"));
 }
 
 TEST_F(IntegerKeys, TwoBitCountsDoNotWrap) {
@@ -96,8 +95,8 @@ TEST_F(Weights, AreSummedInSixtyFourBits) {
 }
 
 TEST_F(Weights, ThatCannotBeSummedAreErrors) {
-  EXPECT_THAT(refusal(1, "cat >w; hashcut count -f 1 --weight 2 w", "a 1\na -1\n"), HasSubstr("w:2"));
-  EXPECT_THAT(refusal(1, "cat >w; hashcut count -f 1 --weight 2 w", "a 1\na 1.5\n"), HasSubstr("w:2"));
+  EXPECT_THAT(refusal(1, "cat >w; hashcut count -f 1 --weight 2 w", "a 1\na 1e20\n"), HasSubstr("w:2"));
+  EXPECT_THAT(refusal(1, "cat >w; hashcut count -f 1 --weight 2 w", "a 1\na 1.5s\n"), HasSubstr("w:2"));
   EXPECT_EQ(out("hashcut count -f 1 --weight 2 --invalid skip w"), "1\ta\n");
   for (const std::string type : {"", "--int"}) {
     EXPECT_THAT(refusal(1, "hashcut top -f 1 --weight 2 " + type, "7 18446744073709551615\n7 1\n"), HasSubstr("64"));

@@ -86,7 +86,7 @@ TEST_F(LogFormats, TemplatesAndPatterns) {
   EXPECT_EQ(read("host,client,time_local,path,duration",
                  R"(a:192.0.2.1 02/Jan/2027:10:15:32 +0000 "GET /x?y HTTP/1.1" rt=0.5)", format),
             "template\na|192.0.2.1|02/Jan/2027:10:15:32 +0000|/x|0.5\n");
-  EXPECT_THAT(refusal(1, "hashcut top -c hots " + format, "a\n"), HasSubstr("did you mean 'host'"));
+  EXPECT_THAT(refusal(1, "hashcut top -c hots " + format, "a\n"), HasSubstr("did you mean \"host\""));
   EXPECT_THAT(refusal(2, "hashcut top -c a --log-format ' [] '", "a\n"), HasSubstr("single quotes"));
   EXPECT_EQ(out(R"(hashcut count -f 1 --pattern 'n=(?P<n>\d+)' --where 'n>1')", "a n=2\nb n=1\nc\n"), "1\ta\n");
   EXPECT_EQ(err, "");
@@ -101,7 +101,7 @@ TEST_F(LogFormats, ALineThatDoesNotFitIsABadRecord) {
   EXPECT_THAT(err, HasSubstr("log:1 (the line does not fit"));
   EXPECT_EQ(out("hashcut filter --where 'status!=200' log | cut -c1-9"), "192.0.2.1\n");
   EXPECT_THAT(refusal(1, "hashcut count -f 1 --where status=500 --invalid fail log"), HasSubstr("log:1: "));
-  EXPECT_THAT(refusal(1, "hashcut count -c stauts log"), HasSubstr("did you mean 'status'"));
+  EXPECT_THAT(refusal(1, "hashcut count -c stauts log"), HasSubstr("did you mean \"status\""));
   EXPECT_THAT(refusal(1, "hashcut count -c client --input-format squid log"), HasSubstr("no record"));
 }
 
@@ -110,10 +110,11 @@ TEST_F(LogFormats, MessagesNameWhatWouldWork) {
       refusal(1, "hashcut top --ip", "2027/01/02 10:15:32 [error] 7#7: failed, client: 192.0.2.1, server: 10.0.0.1\n"),
       HasSubstr("-e 'client: ([^ ,]+)' picks 192.0.2.1"));
   EXPECT_THAT(refusal(1, "hashcut top --ip", R"({"from": "192.0.2.1", "to": "10.0.0.1"})"),
-              HasSubstr("-j with the path of 'from'"));
-  EXPECT_THAT(refusal(1, "hashcut top -c a --where levle=info", "a=1 level=info\n"), HasSubstr("did you mean 'level'"));
+              HasSubstr("-j with the path of \"from\""));
+  EXPECT_THAT(refusal(1, "hashcut top -c a --where levle=info", "a=1 level=info\n"),
+              HasSubstr("did you mean \"level\""));
   EXPECT_EQ(out("hashcut top -c a --where level=INFO", "a=1 level=info\n"), "");
-  EXPECT_THAT(err, HasSubstr("its part 'level' is 'info'"));
+  EXPECT_THAT(err, HasSubstr("its part \"level\" is \"info\""));
   EXPECT_THAT(refusal(2, "hashcut comm a b"), HasSubstr("intersect"));
 }
 
@@ -161,7 +162,7 @@ TEST_F(Times, AWindowIncludesItsStartAndNotItsEnd) {
   EXPECT_EQ(out("for ago in 1 3; do date -d \"$ago hours ago\" \"+%s $ago\"; done | hashcut distinct -f 2 --since 2h"),
             "1\n");
   EXPECT_THAT(refusal(2, "hashcut top --since 01/02/2027", log), HasSubstr("2027-01-02"));
-  EXPECT_THAT(refusal(2, "TZ=Europe/Berln hashcut count --every 1h", log), HasSubstr("TZ 'Europe/Berln'"));
+  EXPECT_THAT(refusal(2, "TZ=Europe/Berln hashcut count --every 1h", log), HasSubstr("TZ \"Europe/Berln\""));
 }
 
 TEST_F(Times, IntervalsFollowTheClockWhenItChanges) {

@@ -102,7 +102,7 @@ TEST_F(Measures, AreExactToNinePlacesWithinTheirRange) {
   EXPECT_EQ(out(weigh + "--min -1 --max 0.5", "a -1\nb -1.1\nc 0.5\nd 0.6\n"), "0.5\tc\n-1\ta\n");
   EXPECT_EQ(out(weigh, "a 1.5e19\na 1.5e19\na -1.5e19\n"), "15000000000000000000\ta\n");
   EXPECT_THAT(refusal(1, weigh, "a -1.5e19\na -1.5e19\n"), HasSubstr("2^64"));
-  EXPECT_THAT(refusal(1, weigh, "a 1\na 1,5\n"), HasSubstr(":2: the weight '1,5' is not a number"));
+  EXPECT_THAT(refusal(1, weigh, "a 1\na 1,5\n"), HasSubstr(":2: the weight \"1,5\" is not a number"));
   EXPECT_THAT(refusal(1, "hashcut once --counted", "0.5\ta\n"), HasSubstr("no number of occurrences"));
   EXPECT_THAT(refusal(2, "hashcut count --by max", "a\n"), HasSubstr("--weight"));
 }
@@ -175,7 +175,7 @@ TEST_F(Batch, AWrongLineIsNamedBeforeAnyInputIsRead) {
 TEST_F(Batch, SaysWhichJobFailedAndWhatBudgetItNeeds) {
   folder.write("jobs", "count -o a\ncount --int -o b\n");
   EXPECT_THAT(refusal(1, "hashcut batch jobs", "1\nx\n"),
-              testing::ContainsRegex("jobs:2: .*:2: 'x' is not an integer"));
+              testing::ContainsRegex("jobs:2: .*:2: \"x\" is not an integer"));
   EXPECT_EQ(folder.names(), std::vector<std::string>{"jobs"});
   EXPECT_THAT(refusal(1, "hashcut batch <(yes 'top -c a' | head -n 100) -m 16M", "a\n1\n"), HasSubstr("--memory"));
 }

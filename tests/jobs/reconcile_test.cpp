@@ -236,7 +236,7 @@ class ReconcilingFaults : public testing::TestWithParam<bool> {
  protected:
   void check(Command command, bool piped, const std::function<void(Job&)>& adjust) {
     Random random(1);
-    Recipe recipe{.shape = Shape::wide, .draw = {.records = GetParam() ? 30'000U : 500U}};
+    Recipe recipe{.shape = Shape::wide, .draw = {.records = GetParam() ? 50'000U : 500U}};
     recipe.draw.distinct = 2 * recipe.draw.records;
     recipe.job.resources.memory = least_memory;
     choose_command(command, recipe, random);

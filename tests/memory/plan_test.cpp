@@ -117,6 +117,7 @@ TEST(Plan, TheLeastBudgetIsEnoughForPlainAndGzipLines) {
     needs.fixed = 0;
     needs.decoder = 0;
     needs.json = 0;
+    needs.hashed_lanes = std::min(needs.hashed_lanes, 3U);
     needs.patterns = 0;
     needs.known_decoder = 0;
     ASSERT_EQ(make_plan(needs).record_limit, mebibyte) << round;

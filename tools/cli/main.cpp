@@ -12,7 +12,6 @@
 #include "tools/cli/running/options.h"
 #include "tools/cli/running/session.h"
 #include "tools/cli/running/signals.h"
-#include "tools/cli/running/startup_pages.h"
 #include "tools/cli/running/terminal.h"
 #include "tools/cli/syntax/arguments.h"
 #include "tools/cli/syntax/lookup.h"
@@ -45,7 +44,6 @@ void run(std::span<const std::string> words) {
 int main(int count, char** words) {
   using namespace hashcut;
   cli::prepare_process();
-  cli::release_startup_pages();
   try {
     if (count < 2) {
       cli::say("a command is missing");

@@ -10,6 +10,7 @@
 namespace hashcut::cli {
 
 void print_estimate(const Arguments& arguments, Resources& resources, const std::function<Estimate()>& job) {
+  arguments.refuse_together(option::estimate, option::exit_code);
   const bool json = wants_json(arguments);
   const std::optional<std::string> path = output_path(arguments);
   OutputFile file = path ? OutputFile(*path) : OutputFile(STDOUT_FILENO);

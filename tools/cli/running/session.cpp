@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/memory/machine.h"
+#include "tools/cli/running/idle_code.h"
 #include "tools/cli/running/json.h"
 #include "tools/cli/running/settings.h"
 #include "tools/cli/running/signals.h"
@@ -12,6 +14,9 @@
 
 namespace hashcut::cli {
 namespace {
+
+// A larger one always leaves more of its shares untouched than there is code.
+constexpr uint64_t tight_budget = 48 * mebibyte;
 
 bool may_reach_a_screen(int descriptor) {
   struct stat status{};
@@ -60,8 +65,12 @@ Session::Session(const Arguments& arguments, Resources& resources) : arguments_(
     value->text == "-" ? stats_file_.emplace(STDOUT_FILENO) : stats_file_.emplace(value->path());
   }
   resources.before_commit = [this](const Statistics& statistics) { place_files(statistics); };
-  if (!progress_.is_wanted()) return;
-  resources.on_progress = [this](const Progress& progress) {
+  const bool is_tight = (resources.memory ? *resources.memory : default_memory()) <= tight_budget;
+  if (is_tight) release_idle_code();
+  if (!progress_.is_wanted() && !is_tight) return;
+  resources.on_progress = [this, is_tight, phase = std::string_view()](const Progress& progress) mutable {
+    if (is_tight && std::exchange(phase, progress.phase) != progress.phase) release_idle_code();
+    if (!progress_.is_wanted()) return;
     if (shares_screen_ && progress.phase == "writing") progress_.make_way();
     progress_.update(progress);
   };

@@ -1,18 +1,14 @@
-#include "tools/cli/running/startup_pages.h"
+#include "tools/cli/running/idle_code.h"
 
-#include <hashcut/base/resources.h>
 #include <sys/mman.h>
 
 #include <cstdio>
 #include <fstream>
 #include <string>
 
-#include "core/memory/machine.h"
-
 namespace hashcut::cli {
 
-void release_startup_pages() {
-  if (peak_resident_bytes() <= 6 * mebibyte) return;  // the plan allows for that much
+void release_idle_code() {
   std::ifstream mappings("/proc/self/smaps");
   void* begin = nullptr;
   void* end = nullptr;
