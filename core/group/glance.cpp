@@ -40,6 +40,12 @@ bool Glance::starts_like(const Glance& other) const {
   return 3 * shared > 2 * std::min(own.keys.size(), others.keys.size());
 }
 
+bool Glance::has_seen_most_keys() const {
+  uint64_t singles = new_keys_;
+  for_each([&](const Columns& repeated) { singles -= repeated.size; }, 2);
+  return 100 * singles < rows_;
+}
+
 bool Glance::wants_pause() const { return rows_ >= most_rows || monitor_.done() > stored_bytes_ / 64; }
 
 void Glance::take(unsigned /*worker*/, const KeyBatch& batch) {

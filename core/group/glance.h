@@ -25,6 +25,8 @@ class Glance : private ScanConsumer {
       if (table.is_ready) table.keys.for_each(visit, {least_count});
     });
   }
+  // Whether it has met nearly all keys already, as few rows had one that came only once.
+  bool has_seen_most_keys() const;
   // Whether most of the first text keys of both are the same.
   bool starts_like(const Glance& other) const;
 

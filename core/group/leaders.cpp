@@ -30,7 +30,7 @@ bool Leaders::may_pay(const Plan& plan, const Scanner& scanner, uint64_t wanted)
   const InputFiles& files = scanner.files();
   const bool outgrows_front_table = files.stored_bytes() >= std::min(8 * mebibyte, plan.pool_bytes() / 2);
   return files.all_regular() && outgrows_front_table && wanted > 0 && wanted <= most_wanted &&
-         !scanner.format().has_counts();
+         !scanner.format().has_counts() && !scanner.format().counts_runs();
 }
 
 Leaders::Leaders(const Runtime& runtime, Scanner& scanner, uint64_t wanted)
@@ -41,7 +41,8 @@ Leaders::Leaders(const Runtime& runtime, Scanner& scanner, uint64_t wanted)
       counters_(runtime.plan.threads),
       next_review_(16 * shared_),
       rows_(runtime.plan.threads) {
-  choose_candidates();
+  // So few keys never leave the front table, and need no second scan.
+  if (!glance_->has_seen_most_keys()) choose_candidates();
   try {
     if (slots_.size() > wanted) {
       scanner.scan(runtime.plan, runtime.monitor, {}, *this);

@@ -16,19 +16,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace hashcut::HWY_NAMESPACE {
 
-template <typename Test>
+template <size_t width = 64, typename Test>
 HWY_INLINE uint64_t bytes_where(const char* block, Test test) {
-  const hn::CappedTag<uint8_t, 64> tag;
+  const hn::CappedTag<uint8_t, width> tag;
   uint64_t bits = 0;
-  for (size_t i = 0; i < 64; i += hn::Lanes(tag)) {
+  for (size_t i = 0; i < width; i += hn::Lanes(tag)) {
     bits |= bits_of(tag, test(tag, hn::LoadU(tag, reinterpret_cast<const uint8_t*>(block) + i))) << i;
   }
   return bits;
 }
 
 // Bit i is set if block[i] is `byte`.
+template <size_t width = 64>
 HWY_INLINE uint64_t bytes_equal(const char* block, char byte) {
-  return bytes_where(
+  return bytes_where<width>(
       block, [byte](auto tag, auto bytes) HWY_ATTR { return hn::Eq(bytes, hn::Set(tag, static_cast<uint8_t>(byte))); });
 }
 

@@ -16,15 +16,16 @@ namespace hashcut::HWY_NAMESPACE {
 
 HWY_INLINE bool starts_number(char byte) { return is_digit(byte) || byte == '-' || byte == '+'; }
 
-// The offset of the first `byte` or `other`; if there is none, the text's size or more.
-template <bool has_other>
+// The offset of the first `byte` or `other`; if there is none, the text's size or more. A `width` that most values fit
+// in saves the mispredicted branches of a narrower one, and the work of a wider one.
+template <bool has_other, size_t width = 64>
 HWY_INLINE size_t find_first(std::string_view text, char byte, char other) {
-  for (size_t offset = 0;; offset += 64) {
-    uint64_t bits = bytes_equal(text.data() + offset, byte);
-    if constexpr (has_other) bits |= bytes_equal(text.data() + offset, other);
+  for (size_t offset = 0;; offset += width) {
+    uint64_t bits = bytes_equal<width>(text.data() + offset, byte);
+    if constexpr (has_other) bits |= bytes_equal<width>(text.data() + offset, other);
     if (bits != 0) [[likely]]
       return offset + static_cast<size_t>(std::countr_zero(bits));
-    if (offset + 64 >= text.size()) return text.size();
+    if (offset + width >= text.size()) return text.size();
   }
 }
 
@@ -49,23 +50,22 @@ HWY_NOINLINE std::string_view take_carefully(const TemplateStep& step, std::stri
 }
 
 // As a rule, the literal is where its most telling byte first occurs.
-template <bool stops_at_blanks>
-HWY_INLINE void take_quickly(const TemplateStep& step, std::span<std::string_view> rests, std::string_view* values) {
+template <bool stops_at_blanks, bool is_number, size_t width>
+HWY_NOINLINE void take_quickly(const TemplateStep& step, std::span<std::string_view> rests, std::string_view* values) {
   const size_t size = step.literal.size();
   const size_t telling = step.spans_blanks && size > 1 && step.literal[0] == ' ' ? 1 : 0;
   const char sought = step.literal[telling];
-  const char escape = step.literal[0] == '"' ? '\\' : '\0';
-  const bool is_number = step.is_number;
+  const bool may_be_escaped = step.literal[0] == '"';
   uint64_t word = 0;
   step.literal.copy(reinterpret_cast<char*>(&word), sizeof(word));
   const uint64_t mask = low_bits(8 * size);
   for (std::string_view& rest : rests) {
-    const std::string_view text = rest;
-    const size_t at = find_first<stops_at_blanks>(text, sought, ' ') - telling;
-    if (at < text.size() && at + size <= text.size() && (load<uint64_t>(text.data() + at) & mask) == word &&
-        *(text.data() + at - 1) != escape && (!is_number || starts_number(text.front()))) [[likely]] {
-      *values++ = {text.data(), at};
-      rest = {text.data() + at + size, text.size() - at - size};
+    const char* const text = rest.data();
+    const size_t end = find_first<stops_at_blanks, width>(rest, sought, ' ') + size - telling, at = end - size;
+    if (end <= rest.size() && end >= size && (load<uint64_t>(text + at) & mask) == word &&
+        !(may_be_escaped && *(text + at - 1) == '\\') && (!is_number || is_digit(*text))) [[likely]] {
+      *values++ = {text, at};
+      rest = {text + end, rest.size() - end};
     } else {
       *values++ = take_carefully(step, rest);
     }
@@ -75,10 +75,12 @@ HWY_INLINE void take_quickly(const TemplateStep& step, std::span<std::string_vie
 void take_each(const TemplateStep& step, std::span<std::string_view> rests, std::string_view* values) {
   if (step.literal.empty() || step.literal.size() > sizeof(uint64_t)) {
     for (std::string_view& rest : rests) *values++ = take_carefully(step, rest);
-  } else if (step.spans_blanks || step.literal[0] == ' ') {
-    take_quickly<false>(step, rests, values);
+  } else if (!step.spans_blanks && step.literal[0] != ' ') {
+    (step.is_number ? take_quickly<true, true, 32> : take_quickly<true, false, 32>)(step, rests, values);
+  } else if (step.is_number) {
+    take_quickly<false, true, 32>(step, rests, values);
   } else {
-    take_quickly<true>(step, rests, values);
+    (step.literal[0] == '"' ? take_quickly<false, false, 64> : take_quickly<false, false, 32>)(step, rests, values);
   }
 }
 

@@ -68,6 +68,14 @@ struct Layout {
     uint64_t header_end;  // an offset as in Place
   };
   std::vector<View> views;
+  // They all read plain lines, so those are framed once. `parts` then finds `shared_parts` columns for them.
+  bool shares_lines = false;
+  size_t shared_parts = 0;
+  // In a view: which of those columns each of its own is.
+  struct Loan {
+    size_t from, to;
+  };
+  std::vector<Loan> loans;
 };
 
 // A record's place in its file, after decoding.

@@ -82,4 +82,7 @@ class LogSplitter {
   std::vector<Route> routes_;
 };
 
+// Those of a job's parts that `log` has.
+std::vector<LogSplitter::Wanted> parts_in(const LogFormat& log, const RecordFormat& format);
+
 }  // namespace hashcut

@@ -23,6 +23,14 @@ class LogReader : public PartReader {
 
 }  // namespace
 
+std::vector<LogSplitter::Wanted> parts_in(const LogFormat& log, const RecordFormat& format) {
+  std::vector<LogSplitter::Wanted> wanted;
+  for (size_t i = 0; i < format.parts.size(); ++i) {
+    if (format.parts[i].has_name() && log.has(format.parts[i].name)) wanted.push_back({format.parts[i].name, i});
+  }
+  return wanted;
+}
+
 std::unique_ptr<PartReader> make_log_reader(Scratch& scratch) { return std::make_unique<LogReader>(scratch); }
 
 // The lines that have fitted no template yet. Unions keep the arrays uninitialised.

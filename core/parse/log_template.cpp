@@ -20,18 +20,19 @@ constexpr size_t most_variables = 256;
 
 // A request is METHOD URL PROTOCOL. Its URL may hold blanks, its protocol may be missing, and one word is no request.
 size_t method_size(Text request) {
-  size_t size = 0;
-  while (size < request.size() && request[size] != ' ') ++size;
-  return size == request.size() ? none : size;
+  // The first blank of eight bytes, with no branch on where it is.
+  constexpr uint64_t ones = 0x0101010101010101;
+  const uint64_t others = load<uint64_t>(request.data()) ^ ones * ' ';
+  const auto size = static_cast<size_t>(std::countr_zero((others - ones) & ~others & ones << 7)) / 8;
+  return size < std::min<size_t>(8, request.size()) ? size : request.find(' ');
 }
 
 // With the blank in front.
 size_t protocol_size(Text request) {
-  constexpr Text start = " HTTP/";
-  for (const size_t size : {start.size() + 3, start.size() + 1}) {
-    if (request.size() > size && request.substr(request.size() - size).starts_with(start)) return size;
-  }
-  return 0;
+  const auto starts_at = [&](size_t size) {
+    return request.size() > size && std::memcmp(request.data() + request.size() - size, " HTTP/", 6) == 0;
+  };
+  return starts_at(9) ? 9 : starts_at(7) ? 7 : 0;
 }
 
 Text method_of(Text request) {
@@ -42,7 +43,7 @@ Text method_of(Text request) {
 Text url_of(Text request) {
   request.remove_suffix(protocol_size(request));
   const size_t size = method_size(request);
-  return size == none ? gap_part(Gap::absent) : request.substr(size + 1);
+  return size == none ? gap_part(Gap::absent) : Text(request.data() + size + 1, request.size() - size - 1);
 }
 
 Text protocol_of(Text request) {
@@ -72,7 +73,7 @@ Text leading_time_of(Text prefix) {
 }
 
 template <Text (*cut)(Text)>
-void each(std::span<Text> values, Scratch* /*scratch*/) {
+[[gnu::flatten]] void each(std::span<Text> values, Scratch* /*scratch*/) {
   for (Text& value : values) {
     if (!value.empty()) value = cut(value);
   }

@@ -41,10 +41,7 @@ Layout log_layout(const LogFormat& log, const RecordFormat& format) {
   const auto has = [&](const std::string& name) { return log.has(name); };
   check_names(format, format.log ? "variable" : log.name + " part", log.names(), has);
   Layout layout = named_layout(format, Layout::Kind::log, log.name, has);
-  std::vector<LogSplitter::Wanted> wanted;
-  for (size_t i = 0; i < format.parts.size(); ++i) {
-    if (format.parts[i].has_name() && log.has(format.parts[i].name)) wanted.push_back({format.parts[i].name, i});
-  }
+  const std::vector<LogSplitter::Wanted> wanted = parts_in(log, format);
   layout.log = &log;
   if (!wanted.empty()) layout.parts = std::make_shared<LogSplitter>(log, wanted);
   if (format.takes_client() && log.has("client")) {

@@ -62,6 +62,9 @@ struct RecordFormat {
   // Of the first selected part.
   KeyType first_type() const { return is_later_step() ? keys.type : shape.keys.type; }
   bool makes_tuples() const { return shape.is_tuple() && !is_later_step(); }
+  bool interval_is_key() const { return makes_tuples() && shape.kinds.back() == KeyShape::Kind::interval; }
+  // Neighbours are mostly in one interval, so they become one row with their count.
+  bool counts_runs() const { return interval_is_key() && shape.kinds.size() == 1 && measure == Measure::count; }
   bool needs_time() const { return records.since || records.until || records.every; }
   // --ip with no selector.
   bool takes_client() const { return is(Selector::Kind::record) && first_type() == KeyType::address; }

@@ -47,11 +47,13 @@ void ConditionCheck::compare_numbers(std::span<const std::string_view> parts, ui
   const bool wanted = condition_.equal;
   uint64_t bits[batch_capacity], forms[batch_capacity];
   parse_integers(parts, bits, forms);
-  // A whole number never has a residue, so twice its value compares rightly with this.
-  const Int128 bound = 2 * bound_.value.billionths + bound_.residue;
+  // Whole numbers are below the bound up to `first`, and above it from `end` on.
+  const Int128 bound = 2 * bound_.value.billionths + bound_.residue, step = 2 * Decimal::scale;
+  const Int128 first = bound <= 0 ? 0 : (bound + step - 1) / step, end = bound < 0 ? 0 : bound / step + 1;
+  const bool is_in_reach = end <= UINT64_MAX;
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (forms[i] == plain_integer) [[likely]] {
-      passes[i] &= holds[1 + sign_of_difference(Int128{bits[i]} * (2 * Decimal::scale), bound)] == wanted;
+    if (forms[i] == plain_integer && is_in_reach) [[likely]] {
+      passes[i] &= holds[(bits[i] >= static_cast<uint64_t>(first)) + (bits[i] >= static_cast<uint64_t>(end))] == wanted;
     } else if (passes[i] != 0) {
       const auto number = parse_decimal(parts[i]);
       passes[i] = (number && holds[1 + compare(parts[i], *number)]) == wanted;

@@ -39,10 +39,8 @@ void KeyMaker::make_keys(const std::string_view* parts, const Column* columns, c
   begin();
   layout_ = &layout;
   const bool whole = layout.whole_record;
-  const bool interval_is_key = format_.makes_tuples() && format_.shape.kinds.back() == KeyShape::Kind::interval;
-  if (interval_is_key) {
-    for (size_t i = 0; i < size; ++i) texts_.keys[i] = {room_for_intervals() + i * interval_size, interval_size};
-    texts_.one_for_each_record(size);
+  if (format_.interval_is_key()) {
+    make_intervals(size);
   } else if (format_.first_type() == KeyType::integer) {
     make_integers({parts, size});
   } else if (format_.first_type() == KeyType::address) {

@@ -62,6 +62,7 @@ class KeyMaker {
   void begin();
   void make_texts(std::span<const std::string_view> parts, const Column* columns, bool whole);
   std::string_view join(std::span<const Column> columns, size_t record);
+  void make_intervals(size_t size);
   void make_tuples(const Column* columns, size_t size);
   std::string_view make_tuple(Bytes selected, const Column* columns, size_t record);
   void make_pairs(const Column& values, size_t size);

@@ -63,6 +63,20 @@ const KeyBatch* RecordReader::next() {
   return &batch_;
 }
 
+const KeyBatch& RecordReader::read(const RecordBatch& lines, const Column* parts) {
+  records_.size = lines.size;
+  records_.layout = chunk_->layout.get();
+  records_.header = {};
+  records_.lacks_endings = false;
+  std::copy_n(lines.bodies.begin(), lines.size, records_.bodies.begin());
+  std::copy_n(lines.starts, lines.size, records_.starts);
+  for (const auto [from, to] : records_.layout->loans)
+    std::copy_n(parts[from].begin(), lines.size, columns_[to].begin());
+  tally_.records += lines.size;
+  is_framed_ = true;
+  return *next();
+}
+
 void RecordReader::unpack() {
   const size_t width = format_.binary_width();
   const bool is_signed = format_.records.binary == Binary::i32 || format_.records.binary == Binary::i64;
@@ -89,7 +103,7 @@ void RecordReader::make_keys() {
       const auto finds = [&](Pattern& pattern) { return pattern.finds(records_.bodies[i]); };
       passes[i] = std::ranges::all_of(matches_, finds) && std::ranges::none_of(excludes_, finds);
     }
-    keep_only(passes, 0);
+    keep_only(passes, layout.loans.empty() ? 0 : columns_.size());
   }
   if (layout.counted) split_counts();
   const bool has_printed_keys = format_.list && format_.list->has_printed_keys && layout.whole_record;

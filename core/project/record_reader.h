@@ -26,6 +26,9 @@ class RecordReader {
   // Null at the end of the chunk. Throws RecordError and TooLong; after NotYet it may be called again.
   const KeyBatch* next();
 
+  // In a batch, instead of `next`: takes lines that have been framed, and parts that have been found, for all jobs.
+  const KeyBatch& read(const RecordBatch& lines, const Column* parts);
+
   const Tally& tally() const { return tally_; }
 
  private:

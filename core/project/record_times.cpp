@@ -17,6 +17,14 @@ int year_of(int64_t instant) {
   return int{chrono::year_month_day(chrono::floor<chrono::days>(chrono::sys_seconds(chrono::seconds(instant)))).year()};
 }
 
+// Most times are 16 to 32 bytes long, and two comparisons of a fixed size need no call.
+bool is_same(std::string_view left, std::string_view right) {
+  const size_t size = left.size();
+  if (size != right.size() || size < 16 || size > 32) return left == right;
+  const auto differ = [&](size_t at) { return load<Uint128>(left.data() + at) ^ load<Uint128>(right.data() + at); };
+  return (differ(0) | differ(size - 16)) == 0;
+}
+
 // A line may start with syslog's <PRIORITY>, and a time may stand in brackets or quotes.
 std::string_view without_opening(std::string_view text) {
   if (text.starts_with('<')) text.remove_prefix(text.substr(0, 5).find('>') + 1);
@@ -40,7 +48,8 @@ void RecordTimes::read(std::span<const std::string_view> records, const Column* 
       instants[i] = of_text(records[i], false, layout);
       continue;
     }
-    if (text != last_text || date != last_date) last_instant = of_part(last_text = text, last_date = date, layout);
+    if (!is_same(text, last_text) || date != last_date)
+      last_instant = of_part(last_text = text, last_date = date, layout);
     instants[i] = last_instant;
   }
 }

@@ -29,6 +29,19 @@ void KeyMaker::remake_keys(size_t size, Remake remake) {
   texts_.size = kept;
 }
 
+void KeyMaker::make_intervals(size_t size) {
+  const bool counts_runs = format_.counts_runs();
+  for (size_t first = 0, end = 0; first < size; first = end) {
+    const char* const interval = room_for_intervals() + first * interval_size;
+    const auto is_alike = [&](size_t record) {
+      return load<uint64_t>(room_for_intervals() + record * interval_size) == load<uint64_t>(interval);
+    };
+    for (end = first + 1; counts_runs && end < size && is_alike(end);) ++end;
+    texts_.counts[texts_.size] = end - first;
+    texts_.add({interval, interval_size}, first);
+  }
+}
+
 void KeyMaker::make_tuples(const Column* columns, size_t size) {
   remake_keys(size, [&](Bytes selected, size_t record) {
     const Bytes tuple = make_tuple(selected, columns, record);

@@ -23,6 +23,7 @@ void KeyMaker::complete(const std::string_view* weights, const KeyBatch& batch, 
   if (weights != nullptr && buffer.size > 0) weigh(weights, buffer);
   lane = {{buffer.keys, {buffer.size}}, buffer.records};
   if (weights != nullptr && (format_.whole_counts || format_.measure == Measure::mean)) lane.counts = buffer.counts;
+  if (format_.counts_runs()) lane.counts = buffer.counts;
   if (weights != nullptr && !format_.whole_counts) {
     (format_.measure == Measure::min   ? lane.minima
      : format_.measure == Measure::max ? lane.maxima

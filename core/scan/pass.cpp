@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/parse/log_format.h"
+
 namespace hashcut {
 namespace {
 
@@ -117,7 +119,7 @@ Pipeline Pass::pipeline_for(Cursor& cursor) {
     if (!source_options_.checks_starts) load(worker, index);
     worker.scratch.may_claim = ordered_ == nullptr;
     try {
-      read_records(index, ordered_ != nullptr);
+      projections_.size() > 1 ? read_for_batch(index) : read_records(index, ordered_ != nullptr);
     } catch (const NotYet&) {
       return;
     }
@@ -152,6 +154,7 @@ void Pass::attempt(Worker& worker, const std::function<void()>& step) {
 bool Pass::claim(Cursor& cursor, unsigned index) {
   Worker& worker = *workers_.find(index);
   worker.projection.reset();
+  worker.has_begun = false;
   worker.scratch.may_claim = cursor.tasks_under_way == 0;
   for (;; cursor.source.reset()) {
     if (failed_file_ == SIZE_MAX && (ends_round_ || wants_pause())) return false;
@@ -204,31 +207,65 @@ void Pass::keep_only_first_header(Piece& piece) {
 // It goes on where an early call has stopped.
 void Pass::read_records(unsigned index, bool is_early) {
   Worker& worker = *workers_.find(index);
-  FileRange& range = worker.piece.range;
-  const auto begin = [&](size_t projection, std::string_view header) {
-    worker.projection = projection;
-    worker.view = projections_.size() == 1 || range.chunk.text.empty() ? range.chunk : range.chunk.seen_by(projection);
-    worker.readers[projection].begin(worker.view, worker.file, worker.base + worker.view.start.offset, header);
+  RecordReader& reader = worker.readers[0];
+  const Chunk& chunk = worker.piece.range.chunk;
+  const auto begin = [&](std::string_view header) {
+    reader.begin(chunk, worker.file, worker.base + chunk.start.offset, header);
   };
-  if (!worker.projection) begin(0, worker.piece.header);
+  worker.projection = 0;
+  if (!std::exchange(worker.has_begun, true)) begin(worker.piece.header);
   for (;;) {
-    const size_t projection = worker.projection.value_or(0);
-    const KeyBatch* batch =
-        worker.refused != nullptr ? std::exchange(worker.refused, nullptr) : worker.readers[projection].next();
-    if (batch == nullptr && projection + 1 < projections_.size()) {
-      begin(projection + 1, {});
-    } else if (batch == nullptr) {
-      if (!range.has_long_record) return;
-      range.chunk = worker.piece.ranges->long_record(range, worker.scratch);
-      range.has_long_record = false;
-      begin(0, {});
+    const KeyBatch* batch = worker.refused != nullptr ? std::exchange(worker.refused, nullptr) : reader.next();
+    if (batch == nullptr) {
+      if (!take_long_record(worker)) return;
+      begin({});
     } else if (!is_early) {
-      projections_[projection].consumer.take(index, *batch);
+      projections_[0].consumer.take(index, *batch);
     } else if (!ordered_->take_early(index, *batch)) {
       worker.refused = batch;
       return;
     }
   }
+}
+
+void Pass::read_for_batch(unsigned index) {
+  Worker& worker = *workers_.find(index);
+  const Chunk& chunk = worker.piece.range.chunk;
+  const auto for_each_job = [&](auto visit) {
+    for (size_t job = 0; job < projections_.size(); ++job)
+      visit(*(worker.projection = job), worker.readers[job], projections_[job].consumer);
+  };
+  do {
+    if (chunk.text.empty()) continue;
+    std::vector<Chunk> views(projections_.size());
+    for_each_job([&](size_t job, RecordReader& reader, ScanConsumer& consumer) {
+      views[job] = chunk.seen_by(job);
+      reader.begin(views[job], worker.file, worker.base + views[job].start.offset, {});
+      if (chunk.layout->shares_lines) return;
+      while (const KeyBatch* batch = reader.next()) consumer.take(index, *batch);
+    });
+    if (!chunk.layout->shares_lines) continue;
+    std::vector<Column>& parts = worker.shared_parts;
+    parts.resize(std::max(parts.size(), chunk.layout->shared_parts));
+    Framer framer(format_, false);
+    framer.begin(chunk);
+    for (RecordBatch lines; framer.next(lines);) {
+      if (chunk.layout->parts)
+        chunk.layout->parts->split({lines.bodies.data(), lines.size}, parts.data(), worker.scratch);
+      for_each_job([&](size_t /*job*/, RecordReader& reader, ScanConsumer& consumer) {
+        consumer.take(index, reader.read(lines, parts.data()));
+      });
+    }
+  } while (take_long_record(worker));
+}
+
+// One that starts in the worker's range, and is too long for its buffer, becomes its chunk.
+bool Pass::take_long_record(Worker& worker) {
+  FileRange& range = worker.piece.range;
+  if (!range.has_long_record) return false;
+  range.chunk = worker.piece.ranges->long_record(range, worker.scratch);
+  range.has_long_record = false;
+  return true;
 }
 
 void Pass::end_task(Worker& worker) {

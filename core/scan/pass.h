@@ -56,6 +56,7 @@ class Pass {
     Buffer buffer;
     Scratch scratch;
     std::deque<RecordReader> readers;  // for each projection
+    std::vector<Column> shared_parts;
 
     // Its task:
     Cursor* cursor = nullptr;
@@ -64,7 +65,7 @@ class Pass {
     Piece piece;
     const KeyBatch* refused = nullptr;
     std::optional<size_t> projection;  // that is reading the chunk
-    Chunk view;
+    bool has_begun = false;
   };
 
   Pipeline pipeline_for(Cursor& cursor);
@@ -73,6 +74,8 @@ class Pass {
   bool open_next_file(Cursor& cursor, Worker& worker);
   void keep_only_first_header(Piece& piece);
   void read_records(unsigned index, bool is_early);
+  void read_for_batch(unsigned index);
+  static bool take_long_record(Worker& worker);
   void end_task(Worker& worker);
   void judge_addresses(bool at_end) const;
   bool wants_pause() const;

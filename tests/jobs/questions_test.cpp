@@ -155,6 +155,19 @@ TEST_F(Batch, JobsThatReadATableInDifferentWaysGiveWhatTheyGiveAlone) {
   }
 }
 
+TEST_F(Batch, JobsThatShareTheLinesOfALogGiveWhatTheyGiveAlone) {
+  out("hashcut gen log -n 9000 >in; printf 'no log line\\n%0600000d\\n' 0 >>in; hashcut gen log -n 900 >>in");
+  const char* const jobs[] = {"count -c path,status --match POST", "top --ip --weight bytes --where 'agent~curl'",
+                              "distinct -f 1", "count --every 10s", "once --rows -c client"};
+  std::string lines, expected;
+  for (const char* job : jobs) {
+    lines += fmt::format("{}\n", job);
+    expected += fmt::format("==> {} <==\n{}", job, out(fmt::format("hashcut {} in", job)));
+  }
+  folder.write("jobs", lines);
+  EXPECT_TRUE(out("hashcut batch jobs in") == expected) << err;
+}
+
 TEST_F(Batch, ItsConditionsAreNarrowedByAJobsOwn) {
   folder.write(
       "jobs",

@@ -86,7 +86,7 @@ def bloom_workloads(a: Input, b: Input) -> list[Workload]:
 
 def logs_group(data: Inputs) -> list[Workload]:
     def ask(name: str, job: str, rivals: Commands, match: Match = Match.TOP) -> Workload:
-        return race("logs", name, job.removesuffix(" --zone UTC"), job, (data.log,), rivals, match)
+        return race("logs", name, f"{job.removesuffix(' --zone UTC')}, 10M lines", job, (data.log,), rivals, match)
 
     log, packed = data.log, data.log_gz
     return [
@@ -95,7 +95,7 @@ def logs_group(data: Inputs) -> list[Workload]:
         ask("by-minute", "count --every 1m --zone UTC", log_questions.by_minute(log), Match.BYTES),
         ask("paths-by-client", "top --ip --distinct path", log_questions.leaders(log, "count(DISTINCT path)", "client")),
         ask("largest-replies", "top -c path --weight bytes --by max", log_questions.leaders(log, "max(bytes)", "path")),
-        Workload("batch", "batch of five questions, the log as one .gz", "logs", (packed,),
+        Workload("batch", "batch, five questions, the log as one .gz", "logs", (packed,),
                  f"hashcut {log_questions.batch_job(packed)} {BUDGET}", log_questions.batch(packed), Match.COUNT, 20),
     ]
 
