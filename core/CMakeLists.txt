@@ -17,5 +17,6 @@ hashcut_layer(core/reconcile USES arrange)
 hashcut_layer(core/filter_file USES io keys sets)
 
 if(HASHCUT_SANITIZE STREQUAL thread)  # see base/hand_over.h
-  set_source_files_properties(base/workers.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DHASHCUT_TELLS_OF_HAND_OVERS")
+  set_source_files_properties(base/workers.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DHASHCUT_TELLS_OF_HAND_OVERS"
+    SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -95,7 +95,7 @@ struct Rows : Columns {
 using AnyRows = std::variant<Rows<Number>, Rows<WideNumber>, Rows<Bytes>>;
 
 inline const Columns& columns_of(const AnyRows& rows) {
-  return std::visit([](const Columns& columns) -> const Columns& { return columns; }, rows);
+  return *std::visit([](const Columns& columns) { return &columns; }, rows);
 }
 
 // Room for one batch. It is large and mostly unused, so unions keep even the Bytes in it uninitialised.

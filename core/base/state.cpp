@@ -8,7 +8,7 @@ namespace {
 template <typename Merge>
 using ValueOf = std::remove_const_t<decltype(Merge::start)>;
 template <typename Merge>
-constexpr size_t words_of = sizeof(Merge::start) / sizeof(uint64_t);
+constexpr size_t words_of = sizeof(Merge::start) / 8;
 
 }  // namespace
 

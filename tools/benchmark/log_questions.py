@@ -24,7 +24,8 @@ def duckdb_requests(log: Input) -> str:
     return f"(SELECT client, time[2:18] AS minute, path, status, bytes FROM {table})"
 
 
-def both(log: Input, query: str, clickhouse: dict[str, str] | None = None, duckdb: dict[str, str] | None = None) -> Commands:
+def both(log: Input, query: str, clickhouse: dict[str, str] | None = None,
+         duckdb: dict[str, str] | None = None) -> Commands:
     return {"DuckDB": in_duckdb(query.format(log=duckdb_requests(log), **(duckdb or {})), keep_order=True),
             "ClickHouse": in_clickhouse(query.format(log=clickhouse_requests(log), **(clickhouse or {})))}
 

@@ -1,3 +1,5 @@
+set(usual_headers ${CMAKE_CURRENT_LIST_DIR}/usual_headers.h)
+
 # hashcut_layer(FOLDER [USES layer...] [LIBRARIES target...])
 #
 # Compiles FOLDER as the object library hashcut_NAME, where NAME is the folder's own. It may include the headers of the
@@ -9,7 +11,12 @@ function(hashcut_layer folder)
   list(TRANSFORM layer_USES PREPEND hashcut_)
 
   add_library(hashcut_${name} OBJECT ${sources})
-  target_compile_options(hashcut_${name} PRIVATE -fno-semantic-interposition)
+  target_compile_options(hashcut_${name} PRIVATE -fno-semantic-interposition -pthread)
+  if(layer_USES)
+    target_precompile_headers(hashcut_${name} REUSE_FROM hashcut_base)
+  else()
+    target_precompile_headers(hashcut_${name} PRIVATE ${usual_headers})
+  endif()
   target_include_directories(hashcut_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(hashcut_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY hashcut_layers hashcut_${name})

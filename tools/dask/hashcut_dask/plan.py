@@ -4,7 +4,8 @@
     group   a task a part:   the job, --step group         answers for the keys of that part, from every slice
     merge   here:            the job, --step merge         puts the parts' answers in order
 
-Whatever passes between them is a key and its state. A filter is built from each slice instead, and the filters are merged.
+Whatever passes between them is a key and its state. A filter is built from each slice instead,
+and the filters are merged.
 diff needs whole records; see difference.py.
 """
 
