@@ -15,7 +15,7 @@
 namespace hashcut {
 namespace {
 
-void lock(const File& file, const std::atomic<bool>* cancel) {
+void take_lock(const File& file, const std::atomic<bool>* cancel) {
   while (system_calls().flock(file.descriptor(), cancel == nullptr ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK && errno != EINTR) throw file_error("lock", file.name());
     if (cancel != nullptr && *cancel) throw Error("cancelled", Error::Kind::cancelled);
@@ -46,7 +46,7 @@ FilterLock::FilterLock(const std::string& path, Purpose purpose, const std::atom
       if (locked.st_dev == named->st_dev && locked.st_ino == named->st_ino) return;
     }
     file_ = File::open(path, O_RDWR);  // NFS locks only what is open for writing
-    lock(file_, cancel);
+    take_lock(file_, cancel);
   }
 }
 

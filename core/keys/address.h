@@ -14,7 +14,7 @@ namespace hashcut {
 struct Address {
   Uint128 bits = 0;
 
-  static Address from_v4(uint32_t v4) { return {Uint128{0xffff} << 32 | v4}; }
+  static constexpr Address from_v4(uint32_t v4) { return {Uint128{0xffff} << 32 | v4}; }
   bool is_v4() const { return bits >> 32 == 0xffff; }
   unsigned width() const { return is_v4() ? 32 : 128; }
   // The bits that vary within a network of this family whose prefix is that long.

@@ -29,7 +29,10 @@ inline bool is_json_space(char byte) { return is_blank(byte) || byte == '\r' || 
            word == "Inf" || word == "nan" || word == "inf";
   }
   if (*at == '.' && (++at, !digits())) return false;
-  if (to_lower(*at) == 'e' && (at += at[1] == '+' || at[1] == '-' ? 2 : 1, !digits())) return false;
+  if (to_lower(*at) == 'e') {
+    at += at[1] == '+' || at[1] == '-' ? 2 : 1;
+    if (!digits()) return false;
+  }
   return at == token.data() + token.size();
 }
 

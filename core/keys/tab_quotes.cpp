@@ -23,7 +23,8 @@ size_t RecordEnds::next_as_csv(std::string_view text, uint32_t* ends) {
 size_t RecordEnds::next_in_tsv(std::string_view text, uint32_t* ends) {
   all_tidy = false;
   size_t count = next_as_csv(text, ends);
-  if ((all_as_csv = count > 0)) return count;
+  all_as_csv = count > 0;
+  if (all_as_csv) return count;
   size_t line_end = 0;
   while (count < batch_size && (!open_quote || follow_open_quote(text)) && offset < text.size()) {
     if (line_end <= offset) line_end = std::min(text.find(terminator, offset), text.size());

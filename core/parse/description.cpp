@@ -22,7 +22,7 @@ constexpr size_t deepest_path = 32;
 
 // As far as the value is sound.
 void add_paths(json::value value, const std::string& path, size_t depth, Names& paths) {
-  json::json_type type{};
+  json::json_type type = json::json_type::null;
   const std::string prefix = depth == 0 ? "" : path + '.';
   if (value.type().get(type) != 0 || paths.size() == most_names || depth == deepest_path) return;
   if (json::object object; type == json::json_type::object && value.get_object().get(object) == 0) {

@@ -168,7 +168,8 @@ const char* JsonCutter::take_nested(const char* at, const char* end, std::string
   if (at_line_start_) {
     const char* const token = std::find_if(at, end, [](char byte) { return byte != ' ' && byte != '\t'; });
     if (is_record_) out.append(at, token);
-    if ((at = token) == end) return end;
+    at = token;
+    if (at == end) return end;
     at_line_start_ = false;
     const bool awaits_name = nesting_.depth == 1 && opener_ == '{' && last_token_ == ',';
     if (*at == '{' && (awaits_name || !may_precede_object(last_token_))) return end_value(out), at;

@@ -160,7 +160,7 @@ class JsonReader : public PartReader {
 
   // What simdjson has no type for may still be a number, such as NaN.
   [[gnu::always_inline]] static json::json_type type_of(json::value& value) {
-    json::json_type type{};
+    json::json_type type = json::json_type::null;
     return value.type().get(type) == 0 ? type : json::json_type::number;
   }
 

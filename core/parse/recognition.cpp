@@ -180,14 +180,8 @@ class Recogniser {
 
   // A row that has all the names; or if only a time is looked for, that.
   std::optional<TableRow> table_header() const {
-    if (format_.named_columns) {
-      try {
-        const auto row = find_named_row(head_, format_, format_.separators());
-        if (row && !row->missing_part(format_) && (is_named_row(*row) || row->cells() > 1)) return row;
-      } catch (const RecordError&) {
-        // If no other format fits, find_table_header says so.
-      }
-    }
+    const auto named = format_.named_columns ? named_row() : std::nullopt;
+    if (named && !named->missing_part(format_) && (is_named_row(*named) || named->cells() > 1)) return named;
     for (const char separator : std::string(format_.separators()) + (format_.records.delimiter ? "" : " ")) {
       if (first_end_ == 0 || (format_.named_columns && separator != ' ')) continue;
       const FieldSyntax syntax = separator == ' ' ? format_.given_syntax() : format_.table_syntax(separator);
@@ -195,6 +189,15 @@ class Recogniser {
       if (!row.missing_part(format_) && is_named_row(row) && heads_next_row(row)) return row;
     }
     return std::nullopt;
+  }
+
+  // If its quotes are wrong and no other format fits, find_table_header says so.
+  std::optional<TableRow> named_row() const {
+    try {
+      return find_named_row(head_, format_, format_.separators());
+    } catch (const RecordError&) {
+      return std::nullopt;
+    }
   }
 
   bool is_named_row(const TableRow& row) const {

@@ -34,6 +34,7 @@ class RegexReader : public PartReader {
 
 std::unique_ptr<PartReader> make_regex_reader(const RecordFormat& format, const Plan& plan) {
   std::vector<RegexReader::Pick> picks;
+  picks.reserve(format.key_parts);
   for (size_t part = 0; part < format.key_parts; ++part) picks.push_back({part, part});
   return std::make_unique<RegexReader>(format.selector.parts[0], std::move(picks), plan);
 }

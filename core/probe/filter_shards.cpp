@@ -65,6 +65,7 @@ void FilterShards::walk(const Visit& visit) {
   runtime_.monitor.begin_phase(has_lookups ? "probing" : "building",
                                hashes_.buckets().bytes() + (has_lookups ? lookups_->buckets().bytes() : 0));
   std::vector<Share> shares;
+  shares.reserve(hashes_.buckets().size());
   for (size_t bucket = 0; bucket < hashes_.buckets().size(); ++bucket) {
     shares.push_back({bucket, &hashes_.buckets()[bucket], has_lookups ? &lookups_->buckets()[bucket] : nullptr});
   }

@@ -62,6 +62,7 @@ void Pass::run() {
   const auto is_open = [](const Cursor& cursor) { return cursor.source.has_value(); };
   for (bool done = false; !done;) {
     std::vector<Pipeline> pipelines;
+    pipelines.reserve(cursors_.size());
     for (Cursor& cursor : cursors_) pipelines.push_back(pipeline_for(cursor));
     run_pipelines(plan_.threads, pipelines);
 

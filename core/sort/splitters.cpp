@@ -57,6 +57,7 @@ Splitters::Splitters(BucketReader& reader, Bucket& sample, size_t most_buckets, 
   }
 
   std::vector<Uint128> prefixes;
+  prefixes.reserve(windows_.size());
   for (const Bytes window : windows_) prefixes.push_back(prefix_of({room, window.copy(room, sizeof(Uint128))}));
   prefixes_ = Bounds(std::move(prefixes));
   same_prefix_end_.assign(buckets(), static_cast<uint32_t>(windows_.size()));

@@ -19,7 +19,7 @@ const Integer ascending_integers[] = {{1ULL << 63, true},
                                       {INT64_MAX},
                                       {1ULL << 63},
                                       {UINT64_MAX}};
-const Address ascending_addresses[] = {
+constexpr Address ascending_addresses[] = {
     Address::from_v4(0), Address::from_v4(UINT32_MAX),   {0},
     {UINT32_MAX},        {Address::from_v4(0).bits - 1}, {Address::from_v4(UINT32_MAX).bits + 1},
     {~Uint128{0}}};

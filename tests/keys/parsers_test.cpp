@@ -92,7 +92,7 @@ TEST(Parsers, Templates) {
       const std::string line = random.text({"1", "a", longer, " ", " ", " - ", "\"", "\\", " [", "] \"", "\" ", "/",
                                             ": ", "?", " HTTP/1.1", " a long literal "},
                                            24);
-      ASSERT_EQ(check_template(model + '\n' + line), "");
+      ASSERT_EQ(check_template(fmt::format("{}\n{}", model, line)), "");
     }
   });
 }

@@ -24,6 +24,7 @@ constexpr size_t page_size = 4096;
 
 void on_threads(unsigned count, const std::function<void(unsigned)>& work) {
   std::vector<std::future<void>> threads;
+  threads.reserve(count);
   for (unsigned index = 0; index < count; ++index) threads.push_back(std::async(std::launch::async, work, index));
   for (auto& thread : threads) thread.get();
 }

@@ -135,6 +135,7 @@ std::string difference(std::string_view actual, std::string_view expected) {
 Pipes::Pipes(Job& job) {
   for (Operand& operand : job.operands) {
     for (std::string& path : operand.paths) {
+      // NOLINTNEXTLINE(bugprone-command-processor): the path is the test's own
       FILE* reader = popen(fmt::format("exec cat '{}' 2>/dev/null", path).c_str(), "r");
       if (reader == nullptr) throw std::runtime_error("cannot start cat");
       readers_.push_back(reader);

@@ -12,7 +12,7 @@ function(hashcut_layer folder)
 
   add_library(hashcut_${name} OBJECT ${sources})
   target_compile_options(hashcut_${name} PRIVATE -fno-semantic-interposition -pthread)
-  if(layer_USES)
+  if(layer_USES AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(hashcut_${name} REUSE_FROM hashcut_base)
   else()
     target_precompile_headers(hashcut_${name} PRIVATE ${usual_headers})
