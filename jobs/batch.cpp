@@ -1,5 +1,6 @@
 // Each job has its own projection and grouping on one scan, and all share one plan and one pool. When the input has
-// ended, the jobs are reduced and printed in turn, each with the whole workspace.
+// ended, the jobs are reduced and printed in turn, each with the whole workspace. If that would pass the limit on
+// temporary space, each job reads the files by itself instead.
 #include <fmt/format.h>
 #include <hashcut/jobs/batch.h>
 
@@ -64,7 +65,7 @@ class Job {
   void join(Engine& engine, const std::vector<std::string>& paths, bool is_first) {
     Needs& needs = engine.needs();
     if (is_first) engine.add_operand(format_, paths);
-    scanner_.emplace(format_, engine.operand(0));
+    scanner_ = is_first ? &engine.operand(0) : &own_scanner_.emplace(format_, engine.operand(0));
     question_.emplace(description_, given_.output, *scanner_);
     if (!given_.output.path.empty()) needs.fixed += OutputFile::memory_needed(given_.output.path);
     needs.copies_pipes |= question_->presentation.whole_records && !scanner_->files().all_regular();
@@ -87,9 +88,11 @@ class Job {
 
   void end_input() { grouping_->finish(); }
 
-  void answer(const Runtime& runtime) {
+  void forget_input() { grouping_.reset(); }
+
+  void answer(Engine& engine) {
     if (given_.on_start) given_.on_start();
-    grouping_->reduce(*question_->arrangement(runtime, *emitter_, 0));
+    grouping_ ? grouping_->reduce(*question_->arrangement(engine.runtime(), *emitter_, 0)) : answer_alone(engine);
     grouping_.reset();
     const uint64_t results = emitter_->drain();
     if (file() != nullptr) file()->flush();
@@ -113,10 +116,26 @@ class Job {
   OutputFile* file() { return emitter_->file(); }
 
  private:
+  void answer_alone(Engine& engine) {
+    const Runtime runtime = engine.runtime();
+    const auto read = [&](ScanConsumer& gate) {
+      scanner_->scan(runtime.plan, runtime.monitor, question_->extras(), gate);
+    };
+    std::unique_ptr<RowSink> results;
+    engine.for_each_share([&](Shares& shares) {
+      Grouping grouping(runtime, question_->query);
+      shares.scan(read, grouping, 1);
+      grouping.finish();
+      if (!results) results = question_->arrangement(runtime, *emitter_, UINT64_MAX);
+      grouping.reduce(shares.results_to(*results));
+    });
+  }
+
   const BatchJob& given_;
   const Question::Description description_;
   const RecordFormat format_;
-  std::optional<Scanner> scanner_;
+  std::optional<Scanner> own_scanner_;
+  Scanner* scanner_ = nullptr;
   std::optional<Question> question_;
   std::optional<Emitter> emitter_;
   std::optional<Grouping> grouping_;
@@ -146,11 +165,20 @@ Statistics batch(const BatchOptions& options) {
   const Runtime runtime = engine.runtime();
   std::vector<Scanner::Member> members;
   for_each_job([&](Job& job) { members.push_back(job.start(runtime)); });
-  Scanner::scan_together(runtime.plan, runtime.monitor, members);
-  for_each_job(&Job::end_input);
-  for_each_job([&](Job& job) { job.answer(runtime); });
+  try {
+    // The rest is for putting results in order.
+    if (engine.may_read_again()) runtime.pages.set_ceiling(runtime.pages.total() / 2);
+    Scanner::scan_together(runtime.plan, runtime.monitor, members);
+    for_each_job(&Job::end_input);
+  } catch (const TempSpaceFull&) {
+    if (!engine.may_read_again()) throw;
+    for_each_job(&Job::forget_input);
+  }
+  runtime.pages.set_ceiling(UINT64_MAX);
+  for_each_job([&](Job& job) { job.answer(engine); });
 
   Statistics statistics = engine.summarize("hash");
+  statistics.notes.clear();  // those of the first job, which come again with its name
   for (Job& job : jobs) job.report(statistics);
   engine.commit(statistics, [&] {
     for (const auto step : {&OutputFile::place, &OutputFile::commit}) {

@@ -2,6 +2,7 @@
 #include <hashcut/jobs/diff.h>
 
 #include "core/reconcile/difference.h"
+#include "core/reconcile/first_layout.h"
 #include "jobs/engine.h"
 
 namespace hashcut {

@@ -77,9 +77,12 @@ void Engine::scan(size_t operand, ScanConsumer& consumer, Extras extras, double 
   shares_ != nullptr ? shares_->scan(read, consumer, weight) : read(consumer);
 }
 
+bool Engine::may_read_again() const {
+  return std::ranges::all_of(operands_, [](const Scanner& each) { return each.files().all_regular(); });
+}
+
 void Engine::for_each_share(const std::function<void(Shares&)>& work, const std::string& other_way) {
-  const bool may_repeat =
-      std::ranges::all_of(operands_, [](const Scanner& each) { return each.files().all_regular(); });
+  const bool may_repeat = may_read_again();
   const auto shares = std::make_unique<Shares>(runtime(), may_repeat);
   shares_ = shares.get();
   try {

@@ -43,6 +43,7 @@ class Engine {
   // Needs::copies_pipes must be set.
   void prepare_to_read_twice(size_t operand);
 
+  bool may_read_again() const;
   // Keeps `work` within the limit on temporary space: calls it for one share of the keys at a time, and `scan` gives
   // only those meanwhile. It must make its groupings anew each time, and give their rows to Shares::results_to. The
   // error for results that are too large names `other_way`, if there is one.

@@ -118,16 +118,11 @@ class FilterJob {
     const KeyOptions& keys = input().format().keys;
     const uint64_t borrowed = keys.type == KeyType::address ? plan.workspace / 4 : 0;
     plan.workspace -= borrowed;
-    uint64_t memory = plan.resident + borrowed;
     const Runtime runtime{plan, engine_.runtime().monitor, engine_.runtime().pages};
 
-    std::unique_ptr<Lists> in, not_in;
-    std::optional<MatchJoin> join;
     for (size_t i = 0; options_.show_match && i < in_.size(); ++i) in_[i]->prepare_to_read_twice(plan);
-    if (!not_in_.empty()) not_in = std::make_unique<Lists>(runtime, keys, not_in_, memory, false);
-    if (!in_.empty()) in = std::make_unique<Lists>(runtime, keys, in_, memory, options_.show_match);
-    if (in) in->settle(input(), memory);
-    if (not_in) not_in->settle(input(), memory);
+    const auto [in, not_in] = read_lists(runtime, plan.resident + borrowed);
+    std::optional<MatchJoin> join;
     if (options_.show_match && !in->has_entries_in_memory()) join.emplace(runtime, in_, in->ranges(), input());
 
     const char* const strategy = input().has_been_read() ? "hash" : "stream";
@@ -143,6 +138,34 @@ class FilterJob {
 
  private:
   Scanner& input() { return engine_.operand(0); }
+
+  using BothLists = std::array<std::unique_ptr<Lists>, 2>;
+
+  // Those to be in, and those not to be in.
+  BothLists read_lists(const Runtime& runtime, uint64_t memory) {
+    const KeyOptions& keys = input().format().keys;
+    const auto read = [&](Lists::Keeps keeps, Lists::Keeps keeps_of_others, auto settle) {
+      uint64_t left = memory;
+      BothLists both;
+      if (!not_in_.empty()) both[1] = std::make_unique<Lists>(runtime, keys, not_in_, left, keeps_of_others);
+      if (!in_.empty()) both[0] = std::make_unique<Lists>(runtime, keys, in_, left, keeps);
+      for (const auto& lists : both) {
+        if (lists) settle(*lists, left);
+      }
+      return both;
+    };
+    using Keeps = Lists::Keeps;
+    try {
+      return read(options_.show_match ? Keeps::entries : Keeps::keys, Keeps::keys,
+                  [&](Lists& lists, uint64_t& left) { lists.settle(input(), left); });
+    } catch (const TempSpaceFull&) {
+      if (options_.show_match || !engine_.may_read_again()) throw;
+    }
+    return read(Keeps::ranges, Keeps::ranges, [&](Lists& lists, uint64_t& /*left*/) {
+      engine_.for_each_share([&](Shares& shares) { lists.join_share(shares, input()); });
+      lists.close();
+    });
+  }
 
   std::vector<Scanner*> add_lists(std::vector<std::string> paths, bool with_single_list) {
     if (with_single_list && !options_.list.empty()) paths.insert(paths.begin(), options_.list);

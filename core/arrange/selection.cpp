@@ -103,6 +103,22 @@ void Selection::find_positions(std::span<Scanner* const> inputs, uint64_t memory
   for (PositionSet& positions : positions_) positions.close();
 }
 
+void Selection::join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input) {
+  keys_.reset();
+  const std::unique_ptr<Grouping> keys = make_grouping(false);
+  shares.scan(read_set, *keys, 0.5);
+  keys->finish();
+  keys->begin_lookups({.position = Position::first, .position_width = input.position_width()});
+  const auto read_input = [&](ScanConsumer& gate) {
+    Lookups lookups(gate, matching_, 0);
+    input.scan(runtime_.plan, runtime_.monitor, {.positions = true, .whole_records = true}, lookups);
+  };
+  shares.scan(read_input, *keys, 0.5);
+  keys->finish();
+  if (positions_.empty()) positions_.emplace_back(runtime_, input.bytes());
+  keys->reduce(shares.results_to(positions_[0]));
+}
+
 // The memory that the set was too large for holds a sieve instead, so that few keys that it lacks are written.
 void Selection::look_up(std::span<Scanner* const> inputs, uint64_t memory) {
   HashCutter<Bytes>& texts = keys_->cutters().texts;

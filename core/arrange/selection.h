@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "core/arrange/position_set.h"
+#include "core/group/shares.h"
 #include "core/keys/domain.h"
 #include "core/probe/key_set.h"
 #include "core/scan/scanner.h"
@@ -61,6 +62,11 @@ class Selection {
   // Returns how much of `memory` it goes on using. Unless the set fits, this reads the inputs once or twice, so
   // Needs::copies_pipes must be set.
   uint64_t settle(std::span<Scanner* const> inputs, uint64_t memory);
+
+  // Instead of `settle`, for a set that outgrows temporary space: joins one share of it with the input. `read_set`
+  // gives the set's keys to a consumer once more. `close` follows the last share.
+  void join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input);
+  void close() { positions_[0].close(); }
 
   // A record is selected if it is among the positions, which are null for a set in memory, or if it has an id.
   PositionSet* positions(size_t input) { return positions_.empty() ? nullptr : &positions_[input]; }

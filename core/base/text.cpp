@@ -8,6 +8,8 @@
 #include <array>
 #include <numeric>
 
+#include "core/base/temp_account.h"
+
 namespace hashcut {
 namespace {
 
@@ -90,6 +92,8 @@ std::optional<size_t> slips_between(std::string_view typed, std::string_view nam
 void with_name(std::string_view name, const std::function<void()>& work) {
   try {
     work();
+  } catch (const TempSpaceFull&) {
+    throw;  // all jobs share that space, and may yet do with less
   } catch (const Error& error) {
     if (name.empty()) throw;
     throw Error(fmt::format("{}: {}", printable(name), error.what()), error.kind());

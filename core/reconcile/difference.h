@@ -18,9 +18,6 @@
 
 namespace hashcut {
 
-// Reads as little as it can to find the layout of the first text that has records or a header; all of a pipe, though.
-std::optional<Layout> first_layout(const Runtime& runtime, Scanner& scanner);
-
 class Difference : private RowSink {
  public:
   struct Counts {

@@ -17,20 +17,40 @@ bool looks_like_count(Bytes key) {
   return digits != 0 && digits != Bytes::npos && key[digits] == '\t';
 }
 
+class ListedKeys : public ScanConsumer {
+ public:
+  ListedKeys(ScanConsumer& next, Matching matching) : next_(next), matching_(matching) {}
+
+  void take(unsigned worker, const KeyBatch& batch) override {
+    for_each_listed(batch, matching_, [&]<typename Key>(const Lane<Key>& lane, uint64_t /*round*/) {
+      KeyBatch keys;
+      keys.lane<Key>() = {{lane.keys, {lane.size}}};
+      next_.take(worker, keys);
+    });
+  }
+  bool wants_pause() const override { return next_.wants_pause(); }
+  void pause() override { next_.pause(); }
+
+ private:
+  ScanConsumer& next_;
+  const Matching matching_;
+};
+
 }  // namespace
 
 Lists::Lists(const Runtime& runtime, const KeyOptions& keys, std::span<Scanner* const> lists, uint64_t& memory,
-             bool keeps_entries)
+             Keeps keeps)
     : runtime_(runtime),
+      lists_(lists),
       matching_(matching_for(keys)),
-      keeps_entries_(keeps_entries),
-      keys_(runtime, keys.type, matching_, keeps_entries),
+      keeps_entries_(keeps == Keeps::entries),
+      keys_(runtime, keys.type, matching_, keeps_entries_),
       grouping_(keys_.keys()),
-      entries_(keeps_entries ? memory / 2 : 0),
-      ranges_(memory - entries_.size(), keeps_entries) {
+      entries_(keeps_entries_ ? memory / 2 : 0),
+      ranges_(memory - entries_.size(), keeps_entries_) {
   uint64_t known_bytes = 0;
   for (const Scanner* list : lists) known_bytes += list->files().plain_bytes().value_or(0);
-  has_overflowed_ = keeps_entries && known_bytes > entries_.size();
+  has_overflowed_ = keeps == Keeps::ranges || (keeps_entries_ && known_bytes > entries_.size());
   for (Scanner* list : lists) read(*list);
   grouping_.finish();
   memory -= std::min<uint64_t>(memory, ranges_.bytes() + std::min<uint64_t>(first_position_, entries_.size()));
@@ -103,6 +123,14 @@ void Lists::settle(Scanner& input, uint64_t& memory) {
     return keys_.clear();
   }
   memory -= keys_.settle(std::array{&input}, memory);
+}
+
+void Lists::join_share(Shares& shares, Scanner& input) {
+  const auto read_keys = [&](ScanConsumer& next) {
+    ListedKeys keys(next, matching_);
+    for (Scanner* list : lists_) list->scan(runtime_.plan, runtime_.monitor, {}, keys);
+  };
+  keys_.join_share(shares, read_keys, input);
 }
 
 // One address is narrower than any range.

@@ -36,14 +36,21 @@ inline Matching matching_for(const KeyOptions& keys) {
 
 class Lists : private ScanConsumer {
  public:
-  // `memory` is what all that stays in memory may take; these take their share off it. With `keeps_entries`, a match
-  // is known by its EntryId, and the lists may have to be read twice.
-  Lists(const Runtime& runtime, const KeyOptions& keys, std::span<Scanner* const> lists, uint64_t& memory,
-        bool keeps_entries);
+  enum class Keeps {
+    keys,
+    entries,  // a match is then known by its EntryId, and the lists may have to be read twice
+    ranges,   // the keys are read again for each share; see join_share
+  };
+
+  // `memory` is what all that stays in memory may take; these take their share off it. `lists` must outlive them.
+  Lists(const Runtime& runtime, const KeyOptions& keys, std::span<Scanner* const> lists, uint64_t& memory, Keeps keeps);
 
   // When all lists have been read. This may read the input; see Selection::settle.
   void settle(Scanner& input, uint64_t& memory);
 
+  // Instead, for each share of the keys; then `close`.
+  void join_share(Shares& shares, Scanner& input);
+  void close() { keys_.close(); }
   PositionSet* positions() { return keys_.positions(0); }
   // For a scan that follows those positions. The ids are of use only if the entries are in memory.
   void find(unsigned worker, const KeyBatch& batch, uint64_t* ids);
@@ -68,6 +75,7 @@ class Lists : private ScanConsumer {
   void look_for_mistakes(std::span<const Bytes> keys);
 
   const Runtime runtime_;
+  const std::span<Scanner* const> lists_;
   const Matching matching_;
   const bool keeps_entries_;
   Selection keys_;

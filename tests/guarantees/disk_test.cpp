@@ -126,6 +126,15 @@ TEST_F(Disk, ASmallFileSystemIsNotFilled) {
   EXPECT_THAT(refusal(1, mount + "hashcut distinct <(cat in) -m 16M -T small'"), HasSubstr("--temp-dir"));
 }
 
+TEST_F(Disk, ListsAndBatchesTakeMorePassesToo) {
+  out("seq -f 'n%.0f.example' 300000 >list; seq -f 'www.n%.0f.example' 100000 2 500000 >in; tail -n 9 list >few");
+  expect_same_with("filter --domain --in list --not-in few in", "--temp-limit 0");
+  EXPECT_GT(statistic("passes"), 2);
+  folder.write("jobs", "top -n 3\ndistinct --total\nonce -e 'n(\\d+9)' --int\n");
+  expect_same_with("batch jobs list in", "--temp-limit 0");
+  EXPECT_EQ(statistic("peak_temp_bytes"), 0);
+}
+
 TEST_F(Disk, AnIntersectionWritesLittleMoreThanIsShared) {
   out("seq -f 'a longer key, number %.0f' 500000 >a; seq -f 'a longer key, number %.0f' 450001 950000 >b");
   expect_same_with("intersect a b", "");

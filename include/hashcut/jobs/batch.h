@@ -36,8 +36,8 @@ struct BatchOptions {
   Resources resources;             // for all jobs together
 };
 
-// Each job gives what it would give alone, one after another. If one fails, no file is replaced. Only a job with `rows`
-// reads the input again.
+// Each job gives what it would give alone, one after another. If one fails, no file is replaced. The input is read
+// again only for a job with `rows`, or to keep within Resources::temp_limit.
 Statistics batch(const BatchOptions& options);
 
 }  // namespace hashcut
