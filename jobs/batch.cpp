@@ -92,7 +92,9 @@ class Job {
 
   void answer(Engine& engine) {
     if (given_.on_start) given_.on_start();
-    grouping_ ? grouping_->reduce(*question_->arrangement(engine.runtime(), *emitter_, 0)) : answer_alone(engine);
+    const Runtime runtime = engine.runtime();
+    grouping_ ? question_->reduce(runtime, *grouping_, *question_->arrangement(runtime, *emitter_, 0))
+              : answer_alone(engine);
     grouping_.reset();
     const uint64_t results = emitter_->drain();
     if (file() != nullptr) file()->flush();
@@ -124,10 +126,11 @@ class Job {
     std::unique_ptr<RowSink> results;
     engine.for_each_share([&](Shares& shares) {
       Grouping grouping(runtime, question_->query);
+      question_->prepare(shares);
       shares.scan(read, grouping, 1);
       grouping.finish();
       if (!results) results = question_->arrangement(runtime, *emitter_, UINT64_MAX);
-      grouping.reduce(shares.results_to(*results));
+      question_->reduce(runtime, grouping, shares.results_to(*results));
     });
   }
 

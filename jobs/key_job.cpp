@@ -59,7 +59,7 @@ void KeyJob::print() { grouping().reduce(*arrangement()); }
 
 bool KeyJob::comes_in_order() const {
   return method_ == Grouping::Method::sort && question_.presentation.order == Order::key &&
-         !question_.presentation.whole_records && !question_.is_measured();
+         !question_.presentation.whole_records && question_.results() == Engine::Results::keys;
 }
 
 const char* KeyJob::answer() {
@@ -98,6 +98,7 @@ const char* KeyJob::answer_by_shares(const Gather& gather) {
   const auto work = [&](Shares& shares) {
     // Sorting keeps every repeat, so no share of the keys is sure to fit.
     if (method_ == Grouping::Method::sort && !shares.is_everything()) method_ = Grouping::Method::hash;
+    question_.prepare(shares);
     try {
       gather(shares);
     } catch (...) {
@@ -106,8 +107,12 @@ const char* KeyJob::answer_by_shares(const Gather& gather) {
     }
     const PageStore& pages = engine_.runtime().pages;
     if (!results) results = arrangement(!shares.is_everything() || pages.held() > pages.total() / 2);
-    RowSink& sink = raw_results_ != nullptr ? *raw_results_ : comes_in_order() ? engine_.emitter() : *results;
-    grouping_->reduce(shares.results_to(sink));
+    if (raw_results_ != nullptr) {
+      grouping_->reduce(shares.results_to(*raw_results_));
+    } else {
+      question_.reduce(engine_.runtime(), *grouping_,
+                       shares.results_to(comes_in_order() ? engine_.emitter() : *results));
+    }
     const bool is_mixed = strategy != nullptr && std::string_view(strategy) != grouping_->strategy();
     strategy = is_mixed ? "bitmap+hash" : grouping_->strategy();
     grouping_.reset();

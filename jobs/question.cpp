@@ -53,8 +53,13 @@ std::unique_ptr<RowSink> Question::arrangement(const Runtime& runtime, Emitter& 
                                  !prints_counts_ && first_.can_return_to_positions();
   if (key_bytes == UINT64_MAX && positions_suffice)
     return arrange_by_second_scan(runtime, presentation, first_, emitter);
-  auto results = arrange(runtime, presentation, first_, key_bytes, emitter);
-  return measured_ ? measure_rows(runtime, measure, *measured_, query.state, std::move(results)) : std::move(results);
+  return arrange(runtime, presentation, first_, key_bytes, emitter);
+}
+
+void Question::reduce(const Runtime& runtime, Grouping& grouping, RowSink& sink) const {
+  const auto stage =
+      measured_ ? measure_rows(runtime, first_.format().measure, *measured_, query.state, sink) : nullptr;
+  grouping.reduce(stage ? *stage : sink);
 }
 
 }  // namespace hashcut

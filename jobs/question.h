@@ -5,6 +5,7 @@
 #include <hashcut/jobs/distinct.h>
 
 #include "core/arrange/arrangement.h"
+#include "core/group/grouping.h"
 #include "core/group/measuring.h"
 #include "jobs/engine.h"
 
@@ -30,14 +31,20 @@ class Question {
   bool suits_bitmaps() const;
   // Whether it wants nothing but the keys with the highest counts.
   bool is_top() const;
-  bool is_measured() const { return measured_.has_value(); }
   Engine::Results results() const { return prints_counts_ ? Engine::Results::counts : Engine::Results::keys; }
   // For the scan of the first operand. Headers that differ are found then, before anything is printed.
   Extras extras() const { return {query.state.has_position(), presentation.whole_records}; }
 
+  // A share has all the pairs of its keys.
+  void prepare(Shares& shares) const {
+    if (first_.format().measure == Measure::distinct) shares.place_pairs_by_key();
+  }
+
   // What there is to say of the input once it has been read, beside the scanner's own notes.
   void add_notes(Statistics& statistics) const;
-  // The stages from its grouping to `emitter`. `key_bytes` is as for `arrange`; with UINT64_MAX, the keys come from a
+  // Gives `sink` the keys of `grouping`, each with its measure if there is one.
+  void reduce(const Runtime& runtime, Grouping& grouping, RowSink& sink) const;
+  // The stages from there to `emitter`. `key_bytes` is as for `arrange`; with UINT64_MAX, the keys come from a
   // second scan wherever they can.
   std::unique_ptr<RowSink> arrangement(const Runtime& runtime, Emitter& emitter, uint64_t key_bytes) const;
 

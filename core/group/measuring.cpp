@@ -9,17 +9,17 @@ namespace {
 
 class Amounts : public RowSink {
  public:
-  Amounts(Measure measure, const MeasureBounds& bounds, std::unique_ptr<RowSink> next)
+  Amounts(Measure measure, const MeasureBounds& bounds, RowSink& next)
       : measure_(measure),
         least_(bounds.least.value_or(Decimal::from_billionths(-Decimal::limit))),
         most_(bounds.most.value_or(Decimal::from_billionths(Decimal::limit))),
-        next_(std::move(next)) {}
+        next_(next) {}
 
   void take(unsigned worker, const AnyRows& rows) override {
     std::visit([&](const auto& lane) { give(worker, lane); }, rows);
   }
-  void sample_is_in(double share) override { next_->sample_is_in(share); }
-  void finish() override { next_->finish(); }
+  void sample_is_in(double share) override { next_.sample_is_in(share); }
+  void finish() override { next_.finish(); }
 
  private:
   template <typename Key>
@@ -38,20 +38,19 @@ class Amounts : public RowSink {
       if (rows.positions != nullptr) kept.positions[columns.size] = rows.positions[i];
       columns.size += least_ <= amount && amount <= most_;
     }
-    if (columns.size > 0) next_->take(worker, Rows<Key>(kept.keys, columns));
+    if (columns.size > 0) next_.take(worker, Rows<Key>(kept.keys, columns));
   }
 
   const Measure measure_;
   const Decimal least_, most_;
-  const std::unique_ptr<RowSink> next_;
+  RowSink& next_;
 };
 
 // Each pair of a key and a value comes once, so counting them by key counts the key's values. One with 10^8 values is
 // then nothing special.
 class ValueCounts : public RowSink {
  public:
-  ValueCounts(const Runtime& runtime, const Query& query, std::unique_ptr<RowSink> next)
-      : keys_(runtime, query), next_(std::move(next)) {}
+  ValueCounts(const Runtime& runtime, const Query& query, RowSink& next) : keys_(runtime, query), next_(next) {}
 
   void take(unsigned worker, const AnyRows& rows) override {
     const auto& pairs = std::get<Rows<Bytes>>(rows);
@@ -62,12 +61,12 @@ class ValueCounts : public RowSink {
 
   void finish() override {
     keys_.finish();
-    keys_.reduce(*next_);
+    keys_.reduce(next_);
   }
 
  private:
   Grouping keys_;
-  const std::unique_ptr<RowSink> next_;
+  RowSink& next_;
 };
 
 }  // namespace
@@ -85,12 +84,12 @@ Query query_for(Measure measure, const MeasureBounds& bounds) {
 }
 
 std::unique_ptr<RowSink> measure_rows(const Runtime& runtime, Measure measure, const MeasureBounds& bounds,
-                                      const State& state, std::unique_ptr<RowSink> next) {
-  if (is_amount(measure)) return std::make_unique<Amounts>(measure, bounds, std::move(next));
-  if (measure == Measure::count) return next;
+                                      const State& state, RowSink& next) {
+  if (is_amount(measure)) return std::make_unique<Amounts>(measure, bounds, next);
+  if (measure == Measure::count) return nullptr;
   Query query{state, bounds.for_counts()};
   query.state.count = true;
-  return std::make_unique<ValueCounts>(runtime, query, std::move(next));
+  return std::make_unique<ValueCounts>(runtime, query, next);
 }
 
 }  // namespace hashcut

@@ -23,8 +23,9 @@ struct MeasureBounds {
 // What the first grouping is to do.
 Query query_for(Measure measure, const MeasureBounds& bounds);
 
-// Takes the rows of that grouping, whose state is `state`. An amount goes to `next` in the column of sums.
+// Takes the rows of that grouping, whose state is `state`. An amount goes to `next` in the column of sums. Null for a
+// count, which is its own measure.
 std::unique_ptr<RowSink> measure_rows(const Runtime& runtime, Measure measure, const MeasureBounds& bounds,
-                                      const State& state, std::unique_ptr<RowSink> next);
+                                      const State& state, RowSink& next);
 
 }  // namespace hashcut

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/shared_count.h"
+#include "core/keys/tuple_key.h"
 #include "core/sets/key_hash.h"
 
 namespace hashcut {
@@ -59,6 +60,10 @@ class Shares::Gate : public Sifter {
       const auto by_value = [](Number number) { return first_number_place | number; };
       if (shares_.runtime_.plan.range_bits != 0)
         return static_cast<void>(std::transform(rows.keys, rows.keys + count, places, by_value));
+    }
+    RowBuffer<Key> room;
+    if constexpr (!is_fixed_width<Key>) {
+      if (shares_.has_pairs_) rows.keys = std::transform(rows.keys, rows.keys + count, room.keys, key_of_pair) - count;
     }
     hash_keys(rows, shares_.seed_, places);
     for (size_t i = 0; i < count; ++i) places[i] /= 2;

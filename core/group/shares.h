@@ -28,6 +28,8 @@ class Shares : private RowSink {
   // `on_first_overflow` is called when nothing holds a page.
   void run(const std::function<void()>& work, const std::function<void()>& on_first_overflow);
 
+  // The keys are pairs (see put_pair), of which those with one key are to have one place.
+  void place_pairs_by_key() { has_pairs_ = true; }
   // Has `scan` read about `weight` of the job's input, for `consumer` to get the share's keys.
   void scan(const std::function<void(ScanConsumer&)>& scan, ScanConsumer& consumer, double weight);
   // The sink is the same for every share, and outlives `run`.
@@ -68,6 +70,7 @@ class Shares : private RowSink {
   Sample sample_;
   RowSink* sink_ = nullptr;
   bool has_begun_numbers_ = false;
+  bool has_pairs_ = false;
 
   // The share in hand:
   uint64_t first_ = 0, last_ = UINT64_MAX;

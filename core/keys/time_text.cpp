@@ -82,7 +82,7 @@ class TimeParser {
     return hour < 24 && minute < 60 && second <= 60;
   }
 
-  // It may be missing. After a blank, it needs its minutes to be told from a number that merely follows.
+  // It may be missing. After a blank, -10 needs its minutes to be told from a number that merely follows.
   bool zone() {
     if (take('Z') || take('z') || ((starts_with_word(" UTC") || starts_with_word(" GMT")) && skip(4))) time_.offset = 0;
     TimeParser ahead = *this;
@@ -90,8 +90,10 @@ class TimeParser {
     int hours = 0, minutes = 0;
     if ((!is_west && !ahead.take('+')) || !ahead.number(2, hours)) return true;
     if (is_digit(ahead.peek(1))) ahead.take(':');
-    if (!ahead.number(2, minutes) && is_apart) return true;
-    if (hours > 23 || minutes > 59 || is_digit(ahead.peek(0))) return is_apart;
+    if (!ahead.number(2, minutes) && is_apart && is_west && hours > 9) return true;
+    const bool goes_on =
+        is_digit(ahead.peek(0)) || is_letter(ahead.peek(0)) || (ahead.peek(0) == '.' && is_digit(ahead.peek(1)));
+    if (hours > 23 || minutes > 59 || goes_on) return is_apart;
     time_.offset = (hours * 3600 + minutes * 60) * (is_west ? -1 : 1);
     rest_ = ahead.rest_;
     return true;
@@ -104,8 +106,12 @@ class TimeParser {
     if (!year() || !then(time_.month) || !then(time_.day)) return false;
     if (take('T') || take('t')) return clock(peek(2) == ':') && zone();
     // A clock that is not understood must not leave the date for midnight.
-    const bool has_clock = is_digit(peek(1)) && (peek(2) == ':' || peek(3) == ':');
-    return has_dashes && (!has_clock || (skip(1) && clock(true) && zone()));
+    size_t gap = 1;
+    while (gap < 3 && (peek(gap) == ' ' || peek(gap) == '-')) ++gap;
+    const bool has_dots = is_digit(peek(gap + 1)) && peek(gap + 2) == '.' && peek(gap + 5) == '.' &&
+                          peek(gap + 8) != '.' && !is_digit(peek(gap + 8));
+    const bool has_clock = is_digit(peek(gap)) && (peek(gap + 1) == ':' || peek(gap + 2) == ':' || has_dots);
+    return has_dashes && (!has_clock || (skip(gap) && clock(true) && zone()));
   }
 
   bool access_log() {
@@ -118,7 +124,9 @@ class TimeParser {
     if (!month() || !take(' ')) return false;
     take(' ');
     if (!number(is_digit(peek(1)) ? 2 : 1, time_.day) || !take(' ') || !clock(true)) return false;
-    return !has_weekday || (take(' ') && year());
+    const bool has_year = has_weekday || (rest_.starts_with(" 20") && is_digit(peek(4)) && is_digit(peek(3)) &&
+                                          (peek(5) == ' ' || peek(5) == '\0'));
+    return !has_year || (take(' ') && year());
   }
 
   bool epoch() {

@@ -52,9 +52,9 @@ struct Layout {
   bool whole_record = false;  // the key was not selected
   bool counted = false;       // the records are COUNT<TAB>KEY
 
-  std::string name = "text";       // of the format
-  const LogFormat* log = nullptr;  // for Kind::log, as is the next
-  std::shared_ptr<const LogSplitter> parts;
+  std::string name = "text";                  // of the format
+  const LogFormat* log = nullptr;             // for Kind::log
+  std::shared_ptr<const LogSplitter> parts;   // also for a log whose lines carry JSON or logfmt
   std::shared_ptr<const LogSplitter> client;  // for --ip with no selector, where no address starts a line
 
   // The first of these parts that a record has is its time. With none of them, the time starts the line.

@@ -27,7 +27,10 @@ Error missing_column(const TableRow& header, const std::string& name) {
   header.for_each_cell([&](int number, std::string_view cell) {
     if (std::cmp_less_equal(number, most_names_shown + 1) || slips_between(name, cell)) names.emplace_back(cell);
   });
-  return missing_name("column", name, names);
+  const std::string message = missing_name("column", name, names).what();
+  if (std::ranges::count_if(header.text, is_digit) < 8) return Error(message);
+  return Error(message +
+               "; if this is a log of a kind that is not recognised, give --input-format, --log-format or --pattern");
 }
 
 std::vector<int> log_columns_named(const TableRow& header, const std::string& name) {
@@ -57,6 +60,11 @@ Layout layout_by_names(const TableRow& header, const RecordFormat& format, bool 
     if (!columns.empty()) layout.fields[i] = columns[0];
   }
   format.find_time([&](size_t part) { return layout.fields[part].has_value(); }, layout);
+  // An id of nine or ten digits would pass for the time that starts the line.
+  if (format.needs_time() && layout.time_parts.empty() && !layout.names->empty() &&
+      normal_name(layout.names->front()).ends_with("id")) {
+    throw Error("no column is named time, timestamp or ts; say which is the time with --time");
+  }
   if (const std::vector<int> dates = header.columns_named("date"); !dates.empty() && !layout.time_parts.empty()) {
     layout.time_parts = {layout.time_parts.front()};
     layout.date_part = format.parts.size() - 1;

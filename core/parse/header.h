@@ -49,6 +49,8 @@ Header find_list_header(Head head, const RecordFormat& format);
 // For a text whose format is given, and for one whose parts are asked for by name; see recognition.cpp.
 std::optional<Header> find_given_header(Head head, const RecordFormat& format, bool in_haste);
 std::optional<Header> recognise(Head head, const RecordFormat& format, bool in_haste);
+// Nothing unless the list is a log, logfmt, or a table with blanks between its columns.
+std::optional<Header> recognise_list(Head head, const RecordFormat& format);
 
 // "there is no NOUN 'name'", with the nearest of `names`, or else with those.
 Error missing_name(std::string_view noun, const std::string& name, const std::vector<std::string>& names);

@@ -26,6 +26,7 @@ class ListHead {
       if (is_json() && (list_.has_own_key || format_.is(Selector::Kind::json))) {
         return *find_json_header(head_, format_, false);
       }
+      if (const auto header = format_.named_columns ? recognise_list(head_, format_) : std::nullopt) return *header;
       if (const auto row = format_.named_columns ? named_row() : std::nullopt) return header_by(*row, format_);
     }
     Header header{layout_by_numbers(format_, {}), addresses_ ? size_of_title() : 0};

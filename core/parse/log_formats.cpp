@@ -21,10 +21,12 @@ LogFormat format(std::string name, std::initializer_list<std::string> heads,
   return made;
 }
 
-// A user's name may hold blanks, so the dash of the unused ident is what tells a virtual host from a client.
+// A user's name may hold blanks, so the dash of the unused ident is what tells a virtual host from a client. Of a
+// forwarded-for list, the client is the first. Docker Compose puts a name and a bar in front.
 LogFormat access() {
   return format("access",
-                {"$client - $*user", "$vhost $client - $*user", "$client $_ $user", "$vhost $client $_ $user"},
+                {"$_client - $*user", "$_client, $*_ - $*user", "$vhost $_client - $*user", "$_client $_ $user",
+                 "$vhost $_client $_ $user", "$*_ | $_client - $*user"},
                 {R"( [$!*#time] "$*_request" $#status $#bytes "$*referrer" "$*agent")"});
 }
 

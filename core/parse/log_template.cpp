@@ -32,7 +32,7 @@ size_t protocol_size(Text request) {
   const auto starts_at = [&](size_t size) {
     return request.size() > size && std::memcmp(request.data() + request.size() - size, " HTTP/", 6) == 0;
   };
-  return starts_at(9) ? 9 : starts_at(7) ? 7 : 0;
+  return starts_at(9) ? 9 : starts_at(7) ? 7 : request.ends_with(" - - ") ? 3 : 0;
 }
 
 Text method_of(Text request) {
@@ -58,6 +58,14 @@ Text client_of(Text peer) {
   peer = peer.substr(peer.rfind(' ') + 1);
   peer = peer.substr(0, peer.rfind(':'));
   return peer.starts_with('[') && peer.ends_with(']') ? peer.substr(1, peer.size() - 2) : peer;
+}
+
+// An IPv6 address has a port only behind its brackets.
+Text without_any_port(Text client) {
+  size_t size = client.size();
+  while (size > 1 && is_digit(client[size - 1])) --size;
+  const bool has_port = client[size - 1] == ':' && (client.front() == '[' || client.find(':') == size - 1);
+  return has_port && size > 1 && size < client.size() ? client_of(client) : client;
 }
 
 Text program_of(Text tag) { return tag.substr(0, tag.find('[')); }
@@ -109,6 +117,7 @@ constexpr Derivation derivations[] = {
     {"_request", "protocol", each<protocol_of>},
     {"url", "path", keep_path},
     {"url", "query", each<query_of>},
+    {"_client", "client", each<without_any_port>},
     {"_peer", "client", each<client_of>},
     {"_milliseconds", "duration", to_seconds<1000>},
     {"_durations", "duration", to_seconds<1>},

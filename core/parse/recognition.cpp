@@ -17,7 +17,8 @@ namespace hashcut {
 namespace {
 
 constexpr size_t none = std::string_view::npos;
-constexpr size_t sample_size = 32;
+// Where the first records fit nothing, more of them are tried.
+constexpr size_t small_sample = 32, large_sample = 1024;
 
 using Part = RecordFormat::Part;
 
@@ -75,7 +76,8 @@ struct Candidate {
 
 class Recogniser {
  public:
-  Recogniser(Head head, const RecordFormat& format, bool in_haste) : head_(head), format_(format), in_haste_(in_haste) {
+  Recogniser(Head head, const RecordFormat& format, bool in_haste, size_t sample_size = small_sample)
+      : head_(head), format_(format), in_haste_(in_haste) {
     first_row(head, {}, format.terminator, [&](const TableRow& row) {
       if (sample_.empty()) first_end_ = row.end;
       sample_.push_back(row.text.substr(std::min(row.text.find_first_not_of('\0'), row.text.size())));
@@ -84,7 +86,8 @@ class Recogniser {
   }
 
   std::optional<Header> header() {
-    const bool has_enough = sample_.size() == sample_size || head_.is_all_there_is() || (in_haste_ && !sample_.empty());
+    const bool has_enough =
+        sample_.size() >= small_sample || head_.is_all_there_is() || (in_haste_ && !sample_.empty());
     if (!has_enough) return std::nullopt;
     // A first record that is longer than the head.
     if (sample_.empty() && !head_.is_whole_text) sample_.push_back(head_.text);
@@ -92,14 +95,35 @@ class Recogniser {
     if (!is_table) find_candidates();
     const auto is_sure = [](const Candidate& each) { return each.fits_first && each.has_names; };
     if (std::ranges::none_of(candidates_, is_sure) && format_.may_be_table()) {
-      if (const auto row = table_header()) return header_by(*row, format_);
+      if (const auto row = table_header()) return header_of(*row, is_table);
       if (!head_.is_all_there_is() && !(in_haste_ && (best() != nullptr || !format_.named_columns)))
         return std::nullopt;
     }
     if (const Candidate* candidate = best()) return header_of(*candidate);
     const bool has_names = std::ranges::any_of(format_.parts, &Part::is_named);
+    if (has_names && !is_table && sample_.size() == small_sample) {
+      Recogniser wider(head_, format_, in_haste_, large_sample);
+      wider.find_candidates();
+      if (const Candidate* candidate = wider.best()) return wider.header_of(*candidate);
+    }
     if (has_names || is_table) return find_table_header(head_, format_);
     return Header{layout_by_numbers(format_, format_.given_syntax())};
+  }
+
+  // For the LIST of `filter`, which is a key on each line unless it plainly has the names.
+  std::optional<Header> header_of_list() {
+    find_candidates();
+    for (const Candidate& each : candidates_) {
+      const bool shows_names = each.kind == Candidate::Kind::log || shows_a_name("", "=");
+      if (each.kind != Candidate::Kind::json && each.fits_first && each.has_names && shows_names)
+        return header_of(each);
+    }
+    const TableRow row{first_end_ == 0 ? gap_part(Gap::empty) : sample_[0], {}, first_end_};
+    const bool is_as_wide = sample_.size() < 2 || TableRow{sample_[1]}.cells() == row.cells();
+    if (row.text.find_first_of(usual_separators) != none) return std::nullopt;
+    if (row.cells() < 2 || !is_as_wide || row.missing_part(format_) != nullptr || !is_named_row(row))
+      return std::nullopt;
+    return header_by(row, format_);
   }
 
  private:
@@ -117,7 +141,7 @@ class Recogniser {
     }
     if (!format_.may_be_table()) return;
     if (starts_as_json()) {
-      candidates_.push_back({Candidate::Kind::json, nullptr, sample_size + 1, true});
+      candidates_.push_back({Candidate::Kind::json, nullptr, sample_.size() + 1, true});
     } else {
       add({Candidate::Kind::json, nullptr, 0, false, shows_a_name("\"", "\"")}, holds_json);
     }
@@ -134,7 +158,8 @@ class Recogniser {
 
   static bool holds_json(std::string_view line) {
     const size_t start = json_start(line);
-    return start != none && line[start] == '{' && trim_blanks(line).ends_with('}');
+    return start != none && line[start] == '{' && !line.substr(0, start).ends_with('=') &&
+           trim_blanks(line).ends_with('}');
   }
 
   static bool is_plain_key(std::string_view key) { return key.find_first_of(",;|\"?&<[{") == none; }
@@ -150,15 +175,16 @@ class Recogniser {
     return pair && pair->key.data() == start && is_plain_key(pair->key);
   }
 
+  bool shows(std::string_view name, std::string_view before, std::string_view after) const {
+    const std::string text = fmt::format("{}{}{}", before, name, after);
+    return std::ranges::any_of(sample_, [&](std::string_view line) { return line.contains(text); });
+  }
+
   // Where no part must be there, any name is as good as another.
   bool shows_a_name(std::string_view before, std::string_view after) const {
     const auto is_shown = [&](const Part& part) {
       const std::string path = plain_json_path(part.name);
-      const auto is_in_sample = [&](const std::string& name) {
-        const std::string text = fmt::format("{}{}{}", before, name, after);
-        return std::ranges::any_of(sample_, [&](std::string_view line) { return line.contains(text); });
-      };
-      return part.is_named() && (is_in_sample(path) || is_in_sample(path.substr(0, path.find('.'))));
+      return part.is_named() && (shows(path, before, after) || shows(path.substr(0, path.find('.')), before, after));
     };
     return std::ranges::none_of(format_.parts, &Part::is_named) || std::ranges::any_of(format_.parts, is_shown);
   }
@@ -174,8 +200,31 @@ class Recogniser {
   }
 
   std::optional<Header> header_of(const Candidate& candidate) const {
-    if (candidate.kind == Candidate::Kind::json) return find_json_header(head_, format_, in_haste_);
-    return Header{candidate.log != nullptr ? log_layout(*candidate.log, format_) : logfmt_layout(format_)};
+    if (candidate.log != nullptr) return Header{log_layout(*candidate.log, format_)};
+    const bool is_json = candidate.kind == Candidate::Kind::json;
+    std::optional<Header> header =
+        is_json ? find_json_header(head_, format_, in_haste_) : Header{logfmt_layout(format_)};
+    if (header && !candidate.fits_first) add_carrying_log(header->layout, is_json);
+    return header;
+  }
+
+  // JSON or pairs may stand in the lines of a log, whose own parts then serve for the names that they do not show.
+  void add_carrying_log(Layout& layout, bool is_json) const {
+    const auto carries = [&](const Candidate& each) {
+      return each.log != nullptr && 2 * each.fitting > sample_.size();
+    };
+    const auto carrier = std::ranges::find_if(candidates_, carries);
+    if (carrier == candidates_.end()) return;
+    std::vector<LogSplitter::Wanted> wanted = parts_in(*carrier->log, format_);
+    std::erase_if(wanted,
+                  [&](const auto& part) { return shows(part.name, is_json ? "\"" : " ", is_json ? "\"" : "="); });
+    if (!wanted.empty()) layout.parts = std::make_shared<LogSplitter>(*carrier->log, wanted);
+  }
+
+  // Where only numbers are asked for, a first row with numbers in it is a record.
+  Header header_of(const TableRow& row, bool is_table) const {
+    if (is_table || is_named_row(row) || has_only_names(row)) return header_by(row, format_);
+    return {layout_by_numbers(format_, row.syntax)};
   }
 
   // A row that has all the names; or if only a time is looked for, that.
@@ -186,7 +235,8 @@ class Recogniser {
       if (first_end_ == 0 || (format_.named_columns && separator != ' ')) continue;
       const FieldSyntax syntax = separator == ' ' ? format_.given_syntax() : format_.table_syntax(separator);
       const TableRow row{sample_[0], syntax, first_end_};
-      if (!row.missing_part(format_) && is_named_row(row) && heads_next_row(row)) return row;
+      const bool may_head = is_named_row(row) || (separator != ' ' && row.cells() > 1 && has_only_names(row));
+      if (!row.missing_part(format_) && may_head && heads_next_row(row)) return row;
     }
     return std::nullopt;
   }
@@ -205,14 +255,19 @@ class Recogniser {
     return std::ranges::any_of(format_.parts, is_column) || (format_.lists_parts && row.cells() > 1);
   }
 
+  static bool has_only_names(const TableRow& row) {
+    bool has_number = false;
+    row.for_each_cell([&](int /*number*/, std::string_view cell) {
+      has_number |= !cell.empty() && (is_digit(cell.front()) || parse_leading_time(cell) || cell.contains(':'));
+    });
+    return !has_number;
+  }
+
   // A line of a log may hold a name as one of its words, but also holds words that name no column.
   bool heads_next_row(const TableRow& row) const {
-    bool has_only_names = true;
-    row.for_each_cell([&](int /*number*/, std::string_view cell) {
-      has_only_names &= cell.empty() || !is_digit(cell.front()) || (row.syntax.is_separated() && !format_.lists_parts);
-    });
     const bool is_as_wide = sample_.size() < 2 || TableRow{sample_[1], row.syntax}.cells() == row.cells();
-    return has_only_names && (is_as_wide || format_.named_columns);
+    const bool is_evident = row.syntax.is_separated() && !format_.lists_parts;
+    return (is_evident || has_only_names(row)) && (is_as_wide || format_.named_columns);
   }
 
   const Head head_;
@@ -227,6 +282,10 @@ class Recogniser {
 
 std::optional<Header> recognise(Head head, const RecordFormat& format, bool in_haste) {
   return Recogniser(head, format, in_haste).header();
+}
+
+std::optional<Header> recognise_list(Head head, const RecordFormat& format) {
+  return Recogniser(head, format, false).header_of_list();
 }
 
 std::optional<Header> find_given_header(Head head, const RecordFormat& format, bool in_haste) {

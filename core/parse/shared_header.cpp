@@ -30,7 +30,7 @@ void share_parts(Layout& shared, std::span<const RecordFormat* const> jobs) {
   shared.log = nullptr;
   for (const auto& [view, job] : std::views::zip(shared.views, jobs)) {
     Layout& own = *view.layout;
-    if (!own.parts || (shared.log != nullptr && shared.log != own.log)) continue;
+    if (!own.parts || own.log == nullptr || (shared.log != nullptr && shared.log != own.log)) continue;
     const std::vector<LogSplitter::Wanted> wanted = parts_in(*own.log, *job);
     if (std::ranges::any_of(wanted, [](const auto& part) { return normal_name(part.name) == "duration"; })) continue;
     shared.log = own.log;

@@ -5,6 +5,7 @@
 #include "core/keys/parts.h"
 #include "core/keys/print.h"
 #include "core/keys/quoting.h"
+#include "core/parse/log_format.h"
 
 namespace hashcut {
 
@@ -122,7 +123,7 @@ void RecordReader::make_keys() {
 
 PartReader* RecordReader::reader_by_name(Layout::Kind kind) {
   using Kind = Layout::Kind;
-  if (kind == Kind::fields || kind == Kind::w3c) return nullptr;
+  if (kind == Kind::fields || kind == Kind::w3c || kind == Kind::log) return nullptr;
   std::unique_ptr<PartReader>& reader = by_name_[kind == Kind::json_values ? Kind::json_lines : kind];
   if (!reader) reader = make_named_reader(kind, format_, plan_, scratch_, tally_.parts);
   return reader.get();
@@ -133,6 +134,7 @@ void RecordReader::read_parts(std::span<const std::string_view> subjects) {
   for (PartReader* reader : {groups_.get(), fields_.get(), reader_by_name(layout.kind)}) {
     if (reader != nullptr) reader->read(subjects, layout, columns_.data());
   }
+  if (layout.parts) layout.parts->split(subjects, columns_.data(), scratch_);
   tally_.parsed += subjects.size();
   for (size_t part = 0; part < layout.fields.size(); ++part) {
     bool& found = tally_.parts[part].found;

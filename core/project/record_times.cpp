@@ -73,8 +73,10 @@ int64_t RecordTimes::of_text(std::string_view text, bool is_whole, const Layout&
     time = format_.time_format ? parse_leading_time(text, *format_.time_format) : parse_leading_time(text);
   }
   if (!time) return no_time;
-  // What follows in a part could be the name of a zone.
-  const bool has_more = is_whole && !time->offset && std::ranges::any_of(text.substr(time->size), is_letter);
+  // What follows in a part could be a zone.
+  const bool has_more = is_whole && !time->offset && std::ranges::any_of(text.substr(time->size), [](char byte) {
+                          return is_letter(byte) || byte == '-';
+                        });
   if (has_more) return no_time;
   if (layout.kind == Layout::Kind::w3c && !time->offset) time->offset = 0;
   const auto instant_in = [&](int year) {

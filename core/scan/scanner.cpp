@@ -127,7 +127,11 @@ void Scanner::review_parts() {
     const std::string lack = fmt::format("no record of {} has {}{}", files_->name(), field ? "a field " : "",
                                          excerpt(field ? std::to_string(*field) : format_.parts[i].name));
     if (!search.nearest.empty()) throw Error(fmt::format("{}; did you mean {}?", lack, excerpt(search.nearest)));
-    if (is_condition) notes_.push_back(lack + ", so its condition takes it as empty");
+    if (is_condition) {
+      const char* const but =
+          format_.may_be_json() && !field ? " (of an array or an object, name a member, as in a.0)" : "";
+      notes_.push_back(lack + ", so its condition takes it as empty" + but);
+    }
   }
 }
 

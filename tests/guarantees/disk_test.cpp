@@ -130,6 +130,7 @@ TEST_F(Disk, ListsAndBatchesTakeMorePassesToo) {
   out("seq -f 'n%.0f.example' 300000 >list; seq -f 'www.n%.0f.example' 100000 2 500000 >in; tail -n 9 list >few");
   expect_same_with("filter --domain --in list --not-in few in", "--temp-limit 0");
   EXPECT_GT(statistic("passes"), 2);
+  expect_same_with("top -e '(n.*[.])' --distinct 0 list in", "--temp-limit 0");
   folder.write("jobs", "top -n 3\ndistinct --total\nonce -e 'n(\\d+9)' --int\n");
   expect_same_with("batch jobs list in", "--temp-limit 0");
   EXPECT_EQ(statistic("peak_temp_bytes"), 0);

@@ -105,6 +105,32 @@ TEST_F(LogFormats, ALineThatDoesNotFitIsABadRecord) {
   EXPECT_THAT(refusal(1, "hashcut count -c client --input-format squid log"), HasSubstr("no record"));
 }
 
+TEST_F(LogFormats, ALogsOwnPartsGoWithThoseThatItCarries) {
+  const std::string line = R"(192.0.2.1:5123 - - [02/Jan/2027:10:15:32 +0000] "GET /a HTTP/1.1" 200 5 rt=0.5)";
+  EXPECT_EQ(out("hashcut count -c client,path --weight rt --every 1h --zone UTC", line),
+            "0.5\t2027-01-02T10:00:00Z\t192.0.2.1\t/a\n");
+  EXPECT_EQ(out("hashcut distinct -c program,id", R"(Jan  2 10:15:32 box app[1]: {"id": 7})"), "app\t7\n");
+  EXPECT_EQ(out("hashcut distinct -c level", R"(10:15 level=error body={"level":"x"})"), "error\n");
+  EXPECT_EQ(out("{ seq -f 'notice %g' 40; echo 'web-1  | '\"$(cat)\"; } | hashcut distinct -c status", line), "200\n");
+}
+
+TEST_F(LogFormats, AListMayHaveTheFormatOfTheInput) {
+  const std::string access = R"(192.0.2.1, 10.0.0.1 - - [02/Jan/2027:10:15:32 +0000] "GET / HTTP/1.1" 200 5)";
+  for (const std::string& text :
+       {access, std::string("client action\n192.0.2.1 ACCEPT"), std::string("a=1 client=192.0.2.1")}) {
+    folder.write("in", text + '\n');
+    EXPECT_EQ(out("hashcut filter -c client --in in in"), text + '\n');
+    EXPECT_EQ(out("hashcut filter --list-key client --in in", "10.0.0.1\n192.0.2.1\n"), "192.0.2.1\n");
+  }
+}
+
+TEST_F(LogFormats, AHeaderIsKnownByItsNames) {
+  EXPECT_EQ(out("hashcut distinct -c 2", "a,5\nb,6\n"), "5\n6\n");
+  EXPECT_EQ(out("hashcut distinct -c 2", "k,n\nb,6\n"), "6\n");
+  EXPECT_EQ(out("hashcut filter --since 2027-01-02", "day,k\n2027-01-01,a\n2027-01-03,b\n"), "day,k\n2027-01-03,b\n");
+  EXPECT_THAT(refusal(1, "hashcut count --every 1d", "id,created\n1000000001,2027-01-02\n"), HasSubstr("--time"));
+}
+
 TEST_F(LogFormats, MessagesNameWhatWouldWork) {
   EXPECT_THAT(
       refusal(1, "hashcut top --ip", "2027/01/02 10:15:32 [error] 7#7: failed, client: 192.0.2.1, server: 10.0.0.1\n"),
@@ -140,8 +166,9 @@ using Times = Example;
 TEST_F(Times, AreFoundInEachSpelling) {
   const std::string log =
       "2027-01-02 11:15:32,5 INFO\n[Sat Jan 02 11:15:32.1 2027] [error]\n20270102T101532Z\n1798884932000000 "
-      "x\n2027-01-02 10:15:32 UTC\n2027-01-02T15:45:32+0530 x\n";
-  EXPECT_EQ(out("TZ=Europe/Berlin hashcut count --every 1s --invalid fail", log), "6\t2027-01-02T11:15:32+01:00\n");
+      "x\n2027-01-02 10:15:32 UTC\n2027-01-02T15:45:32+0530 x\n2027/01/02 - 11:15:32 | 200\n2027-01-02 02:15:32.1 -08 "
+      "[7] LOG\n";
+  EXPECT_EQ(out("TZ=Europe/Berlin hashcut count --every 1s --invalid fail", log), "8\t2027-01-02T11:15:32+01:00\n");
   EXPECT_EQ(out("TZ=Asia/Tokyo hashcut count --every 1h", "#Fields: time x date\n10:15:32 a 2027-01-02\n"),
             "1\t2027-01-02T19:00:00+09:00\n");
   EXPECT_EQ(out("hashcut count --zone UTC --every 1m --time at --time-format '%d.%m.%Y %H:%M:%S.%f%z'",

@@ -36,7 +36,8 @@ void print_plain(const RecordParts& found) {
   print(fmt::format("format: {}\n", found.format));
   if (!found.named.empty()) print("by name:\n");
   for (const auto& [name, value] : found.named) print_part(name, value);
-  if (!found.fields.empty()) print("by field number:\n");
+  if (!found.fields.empty())
+    print(found.format == "csv" ? "by field number, beside a name or with -d:\n" : "by field number:\n");
   for (size_t i = 0; i < found.fields.size(); ++i) print_part(std::to_string(i + 1), found.fields[i]);
 }
 

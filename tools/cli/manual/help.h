@@ -12,7 +12,7 @@ namespace hashcut::cli {
 
 inline constexpr std::string_view tagline = "exact answers about huge files, inside a hard memory budget";
 inline constexpr std::string_view about_input =
-    "A FILE may be plain, or compressed with gzip, zstd, xz or bzip2. A directory stands for the files under it. No "
+    "A FILE may be plain, compressed, or a tar or zip file. A directory stands for the files under it. No "
     "FILE, or -, is standard input. A record is a line, and its key is the whole line unless an option picks a part.";
 
 const std::vector<Example>& first_examples();
