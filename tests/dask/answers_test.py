@@ -49,7 +49,7 @@ class Answers(DriverTest):
 
     def test_log_questions(self):
         self.write("log", (ROOT / "datasets/incident.log").read_bytes())
-        self.write("weights", b"a 0.5\nb -1\na -\na 1e-9\nc 1.5e19\nc -1.4e19\na 2\n" * 500)
+        self.write("weights", b"a 0.5\nb -1\na -\na 1e-9\nc 1.5e19\nc -1.499e19\na 2\n" * 500)
         for job in ("top -n 2 --ip --per status --distinct path log", "count --every 5m --zone Asia/Kolkata log",
                     "count -c method --every 10m --weight bytes --by mean --format csv --since 5200w log",
                     "top --mask 8 -c client,status --where status>=400 --format json log",

@@ -37,7 +37,7 @@ exec "$real" "$@"
 
     def test_a_killed_worker_loses_and_doubles_nothing(self):
         # The task outlives its worker and leaves a whole output, which must not be counted beside the repeat's.
-        for step in ("--slice 2/3", "--counted"):
+        for step in ("--slice 2/3", "--step group"):
             with self.subTest(step):
                 living = [process for process in self.cluster.processes if process.poll() is None]
                 driver = self.start_with_fault(step, "kill -9 $PPID", "count", "a")
