@@ -161,8 +161,8 @@ class FilterJob {
     } catch (const TempSpaceFull&) {
       if (options_.show_match || !engine_.may_read_again()) throw;
     }
-    return read(Keeps::ranges, Keeps::ranges, [&](Lists& lists, uint64_t& /*left*/) {
-      engine_.for_each_share([&](Shares& shares) { lists.join_share(shares, input()); });
+    return read(Keeps::ranges, Keeps::ranges, [&](Lists& lists, uint64_t& left) {
+      engine_.for_each_share([&](Shares& shares) { lists.join_share(shares, input(), left); });
       lists.close();
     });
   }

@@ -103,7 +103,8 @@ void Selection::find_positions(std::span<Scanner* const> inputs, uint64_t memory
   for (PositionSet& positions : positions_) positions.close();
 }
 
-void Selection::join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input) {
+void Selection::join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input,
+                           uint64_t memory) {
   keys_.reset();
   const std::unique_ptr<Grouping> keys = make_grouping(false);
   shares.scan(read_set, *keys, 0.5);
@@ -113,31 +114,37 @@ void Selection::join_share(Shares& shares, const std::function<void(ScanConsumer
     Lookups lookups(gate, matching_, 0);
     input.scan(runtime_.plan, runtime_.monitor, {.positions = true, .whole_records = true}, lookups);
   };
-  shares.scan(read_input, *keys, 0.5);
-  keys->finish();
+  through_sieve(*keys, memory, [&](ScanConsumer& sifted) { shares.scan(read_input, sifted, 0.5); });
   if (positions_.empty()) positions_.emplace_back(runtime_, input.bytes());
   keys->reduce(shares.results_to(positions_[0]));
 }
 
-// The memory that the set was too large for holds a sieve instead, so that few keys that it lacks are written.
 void Selection::look_up(std::span<Scanner* const> inputs, uint64_t memory) {
-  HashCutter<Bytes>& texts = keys_->cutters().texts;
-  const Buffer room(type_ == KeyType::text ? std::min(memory, texts.buckets().entries()) : 0, Buffer::Pages::huge);
+  through_sieve(*keys_, memory, [&](ScanConsumer& sifted) {
+    uint64_t first_position = 0;
+    for (Scanner* input : inputs) {
+      Lookups lookups(sifted, matching_, first_position);
+      input->prepare_to_read_twice(runtime_.plan);
+      input->scan(runtime_.plan, runtime_.monitor, {.positions = true, .whole_records = true}, lookups);
+      first_position += input->bytes();
+    }
+  });
+}
+
+// The memory that the set was too large for holds a sieve instead, so that few keys that it lacks are written.
+void Selection::through_sieve(Grouping& keys, uint64_t memory, const std::function<void(ScanConsumer&)>& scan) const {
+  HashCutter<Bytes>& texts = keys.cutters().texts;
+  const uint64_t entries = std::max(texts.buckets().entries(), 4 * kibibyte);
+  const Buffer room(type_ == KeyType::text ? std::min(memory, entries) : 0, Buffer::Pages::huge);
   Sieve sieve(runtime_, std::span(room.data(), room.size()));
-  Sieve::Front sifted(sieve, *keys_);
-  const bool sifts = room.size() >= kibibyte && sieve.can_hold(texts.buckets().entries());
+  Sieve::Front sifted(sieve, keys);
+  const bool sifts = room.size() >= kibibyte && sieve.can_hold(entries);
   if (sifts) {
-    sieve.reset(texts.buckets().entries());
+    sieve.reset(entries);
     sieve.add(texts);
   }
-  uint64_t first_position = 0;
-  for (Scanner* input : inputs) {
-    Lookups lookups(sifts ? static_cast<ScanConsumer&>(sifted) : *keys_, matching_, first_position);
-    input->prepare_to_read_twice(runtime_.plan);
-    input->scan(runtime_.plan, runtime_.monitor, {.positions = true, .whole_records = true}, lookups);
-    first_position += input->bytes();
-  }
-  keys_->finish();
+  scan(sifts ? static_cast<ScanConsumer&>(sifted) : keys);
+  keys.finish();
 }
 
 void Selection::find(const KeyBatch& batch, uint64_t* ids) {

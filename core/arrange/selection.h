@@ -65,7 +65,7 @@ class Selection {
 
   // Instead of `settle`, for a set that outgrows temporary space: joins one share of it with the input. `read_set`
   // gives the set's keys to a consumer once more. `close` follows the last share.
-  void join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input);
+  void join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input, uint64_t memory);
   void close() { positions_[0].close(); }
 
   // A record is selected if it is among the positions, which are null for a set in memory, or if it has an id.
@@ -83,6 +83,7 @@ class Selection {
   void drop_unused_keys(std::span<Scanner* const> inputs, uint64_t memory);
   void find_positions(std::span<Scanner* const> inputs, uint64_t memory);
   void look_up(std::span<Scanner* const> inputs, uint64_t memory);
+  void through_sieve(Grouping& keys, uint64_t memory, const std::function<void(ScanConsumer&)>& scan) const;
 
   const Runtime runtime_;
   const KeyType type_;

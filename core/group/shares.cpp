@@ -15,6 +15,8 @@ constexpr uint64_t first_number_place = uint64_t{1} << 63;
 // A share is planned to fill this much of the room, as one that overflows costs a whole pass.
 constexpr double planned_fill = 0.85;
 constexpr unsigned most_overflows_in_a_row = 12;
+// Shares narrower than the sample can tell. If they keep overflowing, one key alone is too much.
+constexpr unsigned most_guesses = 16;
 
 uint64_t mix(uint64_t place) {
   place = (place ^ place >> 32) * 0x9e3779b97f4a7c15;
@@ -169,7 +171,7 @@ void Shares::resize(uint64_t first, double factor) {
   const auto begin = std::ranges::lower_bound(places, first);
   const auto wanted = std::max<ptrdiff_t>(1, static_cast<ptrdiff_t>(factor * static_cast<double>(count)));
   if (first == first_ && count <= 1) {
-    // The sample knows no more than that.
+    if (++guesses_ > most_guesses) throw ResultsDoNotFit{};
     last_ = first + (std::min(last_, first_number_place + number_space) - first) / 4;
   } else {
     last_ = wanted < places.end() - begin ? begin[wanted] - 1 : UINT64_MAX;

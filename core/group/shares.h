@@ -71,6 +71,7 @@ class Shares : private RowSink {
   RowSink* sink_ = nullptr;
   bool has_begun_numbers_ = false;
   bool has_pairs_ = false;
+  unsigned guesses_ = 0;
 
   // The share in hand:
   uint64_t first_ = 0, last_ = UINT64_MAX;

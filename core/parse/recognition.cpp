@@ -235,6 +235,7 @@ class Recogniser {
       if (first_end_ == 0 || (format_.named_columns && separator != ' ')) continue;
       const FieldSyntax syntax = separator == ' ' ? format_.given_syntax() : format_.table_syntax(separator);
       const TableRow row{sample_[0], syntax, first_end_};
+      if (separator == ' ' && !format_.records.header && row.text.find_first_of(usual_separators) != none) continue;
       const bool may_head = is_named_row(row) || (separator != ' ' && row.cells() > 1 && has_only_names(row));
       if (!row.missing_part(format_) && may_head && heads_next_row(row)) return row;
     }
@@ -251,7 +252,9 @@ class Recogniser {
   }
 
   bool is_named_row(const TableRow& row) const {
-    const auto is_column = [&](const Part& part) { return part.has_name() && !row.columns_named(part.name).empty(); };
+    const auto is_column = [&](const Part& part) {
+      return !part.name.empty() && !row.columns_named(part.name).empty();
+    };
     return std::ranges::any_of(format_.parts, is_column) || (format_.lists_parts && row.cells() > 1);
   }
 

@@ -125,12 +125,12 @@ void Lists::settle(Scanner& input, uint64_t& memory) {
   memory -= keys_.settle(std::array{&input}, memory);
 }
 
-void Lists::join_share(Shares& shares, Scanner& input) {
+void Lists::join_share(Shares& shares, Scanner& input, uint64_t memory) {
   const auto read_keys = [&](ScanConsumer& next) {
     ListedKeys keys(next, matching_);
     for (Scanner* list : lists_) list->scan(runtime_.plan, runtime_.monitor, {}, keys);
   };
-  keys_.join_share(shares, read_keys, input);
+  keys_.join_share(shares, read_keys, input, memory);
 }
 
 // One address is narrower than any range.

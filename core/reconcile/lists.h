@@ -49,7 +49,7 @@ class Lists : private ScanConsumer {
   void settle(Scanner& input, uint64_t& memory);
 
   // Instead, for each share of the keys; then `close`.
-  void join_share(Shares& shares, Scanner& input);
+  void join_share(Shares& shares, Scanner& input, uint64_t memory);
   void close() { keys_.close(); }
   PositionSet* positions() { return keys_.positions(0); }
   // For a scan that follows those positions. The ids are of use only if the entries are in memory.

@@ -164,7 +164,7 @@ TEST_F(Disk, SortingTakesAKeyThatOutgrowsMemory) {
 }
 
 TEST_F(Disk, FiltersNeedNone) {
-  out("seq 600000 >in; { seq 400000 900000; head -n 500000 < <(yes $'7\\nagain'); } >asked");
+  out("seq 600000 >in; { seq 520000 1020000; head -n 500000 < <(yes $'7\\nagain'); } >asked");
   out("hashcut bloom build --capacity 5e6 in -o large");
   EXPECT_EQ(out("none='-m 16M --temp-limit 0'; hashcut bloom build $none --capacity 5e6 in -o f && cmp f large && "
                 "hashcut bloom build $none --counting --fpr 0.1 in -o f && hashcut bloom remove $none f in && "
