@@ -45,13 +45,17 @@ class Copies {
     for (size_t i = 0; i < files.size(); ++i) {
       const InputFile& file = files[i];
       if (!file.copy && file.path != "-") continue;
-      copies_.push_back({file.copy, path_for_child(file.open()), file.name()});
+      // A descriptor of its own keeps the bytes when the job that copied them has ended.
+      File bytes(fcntl(file.open().descriptor(), F_DUPFD_CLOEXEC, 0), file.name());
+      if (!bytes.is_open()) throw file_error("copy", file.name());
+      std::string path = path_for_child(bytes);
+      copies_.push_back({std::move(bytes), std::move(path), file.name()});
       std::ranges::replace(operand.paths, file.path, copies_.back().path);
     }
   }
 
   struct Copy {
-    std::shared_ptr<Spool> bytes;
+    File bytes;
     std::string path, name;
   };
   std::vector<Copy> copies_;
