@@ -99,7 +99,7 @@ def reconciling_workloads(scale: float) -> list[Workload]:
     show = "filter --int --list-key id --show-match --in"
     return [
         race("main", "diff", "diff --int -c id --total, 2 x 20M rows", "diff --int -c id --total", (old, new),
-             differences(old, new)),
+             differences(old, new), Match.BYTES),
         race("shapes", "at-least", "at-least 2, 30M queries", "at-least 2", (data.queries_a,),
              repeated(lines(data.queries_a))),
         race("shapes", "last-rows", "distinct --ip --rows --keep last, access log, 10M lines",
