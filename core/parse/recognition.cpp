@@ -145,7 +145,9 @@ class Recogniser {
     } else {
       add({Candidate::Kind::json, nullptr, 0, false, shows_a_name("\"", "\"")}, holds_json);
     }
-    const bool is_bare = starts_with_pair(sample_[0]);
+    // Spreadsheets may put "sep=;" above a table.
+    const bool names_separator = sample_[0].starts_with("sep=") && sample_[0].size() <= 6;
+    const bool is_bare = starts_with_pair(sample_[0]) && !names_separator;
     add({Candidate::Kind::logfmt, nullptr, 0, is_bare, is_bare || shows_a_name(" ", "=")}, holds_pair);
   }
 

@@ -79,6 +79,7 @@ TEST_F(LogFormats, ThoseThatNameTheirParts) {
                  "#separator \\x09\n#fields\tts\tuid\tid.orig_h\n#types\ttime\n17.5\ta b\t192.0.2.1\n#close\tx"),
             "zeek\n192.0.2.1|17.5|a b\n");
   EXPECT_EQ(out("hashcut distinct -c 1,2", "name,1\na,b\n"), "b\tb\n");
+  EXPECT_EQ(out("hashcut distinct -c b", "sep=;\r\na;b\r\n1;2\r\n"), "2\n");
 }
 
 TEST_F(LogFormats, TemplatesAndPatterns) {
