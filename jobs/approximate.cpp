@@ -30,24 +30,28 @@ Statistics intersect_approximately(const ApproximateOptions& options, const Outp
   KeyJob job(options, {.operands = options.operands, .presentation = present(options, false), .uses_filters = true},
              output);
   Engine& engine = job.engine();
-  FilterChain filters(engine.runtime(), engine.operand(0).format().keys.type, options.operands.size() - 1,
-                      job.query().state, job.grouping());
-  for (size_t operand = 1; operand < options.operands.size(); ++operand) {
-    const std::shared_ptr<FilterHashes> hashes = filters.make_hashes();
-    engine.scan(operand, *hashes);
-    hashes->close();
-    if (fuse) {
-      filters.add(hashes, fuse_shape(options, hashes->distinct(), FilterShards::most_keys_in(engine.plan())));
-    } else {
-      filters.add(hashes, bloom_shape(options, hashes->capacity()));
+  const Runtime runtime = engine.runtime();
+  std::deque<FilterKeys> others;
+  for (size_t operand = 1; operand < options.operands.size(); ++operand)
+    others.emplace_back(runtime, engine.operand(operand), false);
+  FilterChain::Filter weakest;
+  job.answer_by_shares([&](Shares& shares) {
+    FilterChain filters(runtime, shares, engine.operand(0).format().keys.type, others.size(), job.query().state,
+                        job.grouping());
+    for (size_t operand = 1; FilterKeys& keys : others) {
+      if (shares.is_everything()) keys.keep([&](ScanConsumer& hashes) { engine.scan(operand++, hashes); });
+      if (fuse) {
+        filters.add(keys, fuse_shape(options, keys.distinct(), FilterShards::most_keys_in(runtime.plan)));
+      } else {
+        filters.add(keys, bloom_shape(options, keys.capacity()));
+      }
     }
-  }
-  job.group(0, filters);
-  filters.finish();
-  job.print();
+    job.group(0, filters);
+    filters.finish();
+    weakest = filters.weakest();
+  });
 
   Statistics statistics = engine.summarize(fuse ? "fuse" : "bloom");
-  const FilterChain::Filter& weakest = filters.weakest();
   statistics.bits_per_key =
       8 * static_cast<double>(weakest.bytes) / static_cast<double>(std::max<uint64_t>(weakest.keys, 1));
   statistics.predicted_fpr = weakest.fpr;

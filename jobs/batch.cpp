@@ -83,7 +83,8 @@ class Job {
 
   Scanner::Member start(const Runtime& runtime) {
     emitter_.emplace(given_.output, style_for(scanner_->format(), question_->results()), runtime.plan, runtime.monitor);
-    return {*scanner_, question_->extras(), grouping_.emplace(runtime, question_->query), given_.name};
+    grouping_ = std::make_unique<Grouping>(runtime, question_->query);
+    return {*scanner_, question_->extras(), *grouping_, given_.name};
   }
 
   void end_input() { grouping_->finish(); }
@@ -92,10 +93,7 @@ class Job {
 
   void answer(Engine& engine) {
     if (given_.on_start) given_.on_start();
-    const Runtime runtime = engine.runtime();
-    grouping_ ? question_->reduce(runtime, *grouping_, *question_->arrangement(runtime, *emitter_, 0))
-              : answer_alone(engine);
-    grouping_.reset();
+    answer_by_shares(engine);
     const uint64_t results = emitter_->drain();
     if (file() != nullptr) file()->flush();
     if (given_.on_finish) given_.on_finish(results);
@@ -118,19 +116,24 @@ class Job {
   OutputFile* file() { return emitter_->file(); }
 
  private:
-  void answer_alone(Engine& engine) {
+  // The first share is all that the common scan has gathered, if that has fitted.
+  void answer_by_shares(Engine& engine) {
     const Runtime runtime = engine.runtime();
     const auto read = [&](ScanConsumer& gate) {
       scanner_->scan(runtime.plan, runtime.monitor, question_->extras(), gate);
     };
     std::unique_ptr<RowSink> results;
     engine.for_each_share([&](Shares& shares) {
-      Grouping grouping(runtime, question_->query);
-      question_->prepare(shares);
-      shares.scan(read, grouping, 1);
-      grouping.finish();
-      if (!results) results = question_->arrangement(runtime, *emitter_, UINT64_MAX);
-      question_->reduce(runtime, grouping, shares.results_to(*results));
+      std::unique_ptr<Grouping> grouping = std::move(grouping_);
+      const uint64_t key_bytes = grouping ? 0 : UINT64_MAX;
+      if (!grouping) {
+        grouping = std::make_unique<Grouping>(runtime, question_->query);
+        question_->prepare(shares);
+        shares.scan(read, *grouping, 1);
+        grouping->finish();
+      }
+      if (!results) results = question_->arrangement(runtime, *emitter_, key_bytes);
+      question_->give(runtime, *grouping, shares, *results);
     });
   }
 
@@ -141,7 +144,7 @@ class Job {
   Scanner* scanner_ = nullptr;
   std::optional<Question> question_;
   std::optional<Emitter> emitter_;
-  std::optional<Grouping> grouping_;
+  std::unique_ptr<Grouping> grouping_;
 };
 
 }  // namespace

@@ -6,14 +6,46 @@
 #include "core/filter_file/filter_lock.h"
 #include "core/filter_file/filter_reader.h"
 #include "core/filter_file/filter_writer.h"
-#include "core/probe/filter_hashes.h"
-#include "core/probe/pending_lookups.h"
+#include "core/probe/filter_chain.h"
 #include "jobs/key_job.h"
-#include "jobs/keys_for_filter.h"
 #include "jobs/stored_filter.h"
 
 namespace hashcut {
 namespace {
+
+// The keys are read before the filter is locked, so that a slow pipe keeps no other writer waiting.
+struct FilterJob {
+  FilterJob(const BloomOptions& options, const KeyOptions& keys, const FilterShape& shape) : engine(options.resources) {
+    refuse_weight(options.records);
+    engine.add_operands({&options.input, 1}, options.records, keys);
+    engine.operand(0).use_stored_spelling();
+    engine.needs().resident = true;
+    engine.needs().fixed += OutputFile::memory_needed(options.filter);
+    engine.start({}, Engine::Results::keys);
+    check_filter_fits(engine.plan(), shape);
+  }
+
+  FilterKeys read(FilterLayout layout) {
+    FilterKeys keys(engine.runtime(), engine.operand(0), layout == FilterLayout::counting);
+    keys.read();
+    return keys;
+  }
+
+  Engine engine;
+};
+
+class ToBoth : public ScanConsumer {
+ public:
+  ToBoth(ScanConsumer& one, ScanConsumer& other) : one_(one), other_(other) {}
+
+  void take(unsigned worker, const KeyBatch& batch) override { one_.take(worker, batch), other_.take(worker, batch); }
+  bool wants_pause() const override { return one_.wants_pause() || other_.wants_pause(); }
+  void pause() override { (one_.wants_pause() ? one_ : other_).pause(); }
+
+ private:
+  ScanConsumer& one_;
+  ScanConsumer& other_;
+};
 
 // Writes what `change` makes of each window, and returns the fill.
 FilterFill write_filter(const Runtime& runtime, const FilterShape& shape, FilterWriter& writer,
@@ -101,32 +133,30 @@ Statistics bloom_build(const BloomBuildOptions& options) {
   const FilterLayout layout = options.layout.value_or(usual_layout(options.fpr));
   FilterHeader header{FilterShape::for_rate(layout, options.capacity.value_or(1), options.fpr), 0, options.fpr,
                       settle_key_options(options.keys, options.records)};
-  KeysForFilter input(options, header.keys);
-  check_destination(options.filter, input.engine.operand(0).files());
-  check_filter_fits(input.engine.plan(), header.shape);
-  input.read(layout);
-  header.capacity = options.capacity.value_or(input.capacity());
+  FilterJob job(options, header.keys, header.shape);
+  check_destination(options.filter, job.engine.operand(0).files());
+  FilterKeys keys = job.read(layout);
+  header.capacity = options.capacity.value_or(keys.capacity());
   header.shape = FilterShape::for_rate(layout, header.capacity, options.fpr);
 
   FilterWriter writer(options.filter, header);
-  const FilterFill fill = write_filter(input.engine.runtime(), header.shape, writer,
-                                       [&](FilterWindow& window) { input.insert_into(window); });
+  const FilterFill fill =
+      write_filter(job.engine.runtime(), header.shape, writer, [&](FilterWindow& window) { keys.insert_into(window); });
   if (options.capacity && !options.overfill) check_not_overfull(header, fill, options.filter);
   writer.flush();
   const FilterLock lock(options.filter, FilterLock::Purpose::replace, options.resources.cancel);
-  Statistics statistics = summarize(input.engine, header, input.distinct());
-  input.engine.commit(statistics, [&] { writer.commit(); });
+  Statistics statistics = summarize(job.engine, header, keys.distinct());
+  job.engine.commit(statistics, [&] { writer.commit(); });
   return statistics;
 }
 
 Statistics bloom_add(const BloomAddOptions& options) {
   const FilterHeader header = header_to_change(options);
-  KeysForFilter input(options, remembered_keys(header, options));
-  check_filter_fits(input.engine.plan(), header.shape);
-  input.read(header.shape.layout);
+  FilterJob job(options, remembered_keys(header, options), header.shape);
+  FilterKeys keys = job.read(header.shape.layout);
   FilterChange change(options, header);
-  change.write(input.engine.runtime(), options.overfill, [&](FilterWindow& window) { input.insert_into(window); });
-  return change.commit(input.engine, summarize(input.engine, header, input.distinct()));
+  change.write(job.engine.runtime(), options.overfill, [&](FilterWindow& window) { keys.insert_into(window); });
+  return change.commit(job.engine, summarize(job.engine, header, keys.distinct()));
 }
 
 Statistics bloom_remove(const BloomOptions& options) {
@@ -135,16 +165,15 @@ Statistics bloom_remove(const BloomOptions& options) {
     throw Error(fmt::format("keys can be removed only from a counting filter; build {} with --counting",
                             printable(options.filter)));
   }
-  KeysForFilter input(options, remembered_keys(header, options));
-  check_filter_fits(input.engine.plan(), header.shape);
-  input.read(header.shape.layout);
+  FilterJob job(options, remembered_keys(header, options), header.shape);
+  FilterKeys keys = job.read(header.shape.layout);
   uint64_t absent = 0;
   FilterChange change(options, header);
-  change.write(input.engine.runtime(), true, [&](FilterWindow& window) { absent = input.remove_from(window); });
-  Statistics statistics = summarize(input.engine, header, input.distinct());
+  change.write(job.engine.runtime(), true, [&](FilterWindow& window) { absent = keys.remove_from(window); });
+  Statistics statistics = summarize(job.engine, header, keys.distinct());
   if (absent > 0)
     statistics.notes.push_back(fmt::format("{} of the records had a key that was not in the filter", absent));
-  return change.commit(input.engine, std::move(statistics));
+  return change.commit(job.engine, std::move(statistics));
 }
 
 // The distinct keys are asked of the filter as it was, so no new key can hide another. The lock is held while
@@ -155,10 +184,8 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
   if (is_same_file(output.path, options.filter)) {
     throw usage_error(fmt::format("the new keys would overwrite {}; give -o another file", printable(options.filter)));
   }
-  const bool counting = header.shape.layout == FilterLayout::counting;
   KeyJob job({options.records, remembered_keys(header, options), options.resources},
              {.operands = {&options.input, 1},
-              .query = {{.count = counting}},
               .presentation = {Order::input},
               .uses_filters = true,
               .other_memory = OutputFile::memory_needed(options.filter),
@@ -167,28 +194,44 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
   const Runtime runtime = job.engine().runtime();
   check_filter_fits(runtime.plan, header.shape);
   job.engine().operand(0).use_stored_spelling();
-  job.group(0, job.grouping());
-  const auto results = job.arrangement();
-  PendingLookups<Bytes> lookups(runtime, header.keys.type, job.query().state);
-  job.grouping().reduce(lookups);
-  FilterChange change(options, header);
-  {
-    FilterHashes hashes(runtime, header.keys.type, counting);
-    lookups.answer(
-        change.reader().header().shape, [&](FilterWindow& window) { change.reader().read(window.bytes()); },
-        [&](unsigned worker, const Rows<Bytes>& rows, const uint8_t* present) {
-          hashes.add(worker, rows);
-          RowBuffer<Bytes> absent;
-          results->take(worker, absent.pick(rows, present, false));
-        });
-    hashes.close();
-    change.write(runtime, options.overfill, [&](FilterWindow& window) { hashes.insert_into(window); });
-  }
+  FilterKeys keys(runtime, job.engine().operand(0), header.shape.layout == FilterLayout::counting);
+  std::optional<FilterChange> change;
+  const auto add_keys = [&] {
+    change.emplace(options, header).write(runtime, options.overfill, [&](FilterWindow& window) {
+      keys.insert_into(window);
+    });
+    keys.forget();
+  };
+  const auto pass_absent = [&](FilterChain::Lookups& lookups, const FilterChain::Lookups::Answer& pass) {
+    FilterReader& reader = change->reader();
+    reader.rewind();
+    const auto invert = [&](unsigned worker, const Rows<Bytes>& rows, const uint8_t* present) {
+      uint8_t absent[batch_capacity];
+      std::transform(present, present + rows.size, absent, std::logical_not());
+      pass(worker, rows, absent);
+    };
+    lookups.answer(reader.header().shape, [&](FilterWindow& window) { reader.read(window.bytes()); }, invert);
+  };
+  const auto gather = [&](Shares& shares) {
+    FilterChain old(runtime, shares, header.keys.type, 1, job.query().state, job.grouping());
+    old.add_large(pass_absent);
+    if (shares.is_everything()) {
+      keys.keep([&](ScanConsumer& hashes) {
+        ToBoth both(hashes, old);
+        job.group(0, both);
+      });
+      add_keys();
+    } else {
+      if (!change) add_keys();
+      job.group(0, old);
+    }
+    old.finish();
+  };
   try {
-    results->finish();
+    job.answer_by_shares(gather);
     job.engine().emitter().drain();
     if (const OutputFile* file = job.engine().emitter().file()) file->await_reader();
-    return change.commit(job.engine(), job.engine().summarize("bloom"));
+    return change->commit(job.engine(), job.engine().summarize("bloom"));
   } catch (const Error& error) {
     // Elsewhere it is no failure when the reader leaves.
     if (error.kind() != Error::Kind::closed_pipe) throw;

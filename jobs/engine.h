@@ -32,10 +32,9 @@ class Engine {
 
   Runtime runtime() { return {plan_, monitor_, *pages_}; }
   const Plan& plan() const { return plan_; }
-  // Frees the pages that the other half would keep open. No bucket may exist.
+  // Frees the pages that the other half would keep open. Groupings that exist keep their buckets, but get no more
+  // operands.
   void halve_buckets() { plan_ = with_half_the_buckets(plan_); }
-  // Gives the pool's memory and the spill files back. No bucket may exist.
-  void empty_pool() { pages_.emplace(plan_, resources_.temp_dir, monitor_); }
   Emitter& emitter() { return *emitter_; }
   void scan(size_t operand, ScanConsumer& consumer, Extras extras = {});
   // For a consumer that takes no pages.

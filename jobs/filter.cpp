@@ -121,9 +121,14 @@ class FilterJob {
     const Runtime runtime{plan, engine_.runtime().monitor, engine_.runtime().pages};
 
     for (size_t i = 0; options_.show_match && i < in_.size(); ++i) in_[i]->prepare_to_read_twice(plan);
-    const auto [in, not_in] = read_lists(runtime, plan.resident + borrowed);
+    uint64_t memory = plan.resident + borrowed;
+    const auto [in, not_in] = read_lists(runtime, memory);
     std::optional<MatchJoin> join;
-    if (options_.show_match && !in->has_entries_in_memory()) join.emplace(runtime, in_, in->ranges(), input());
+    if (options_.show_match && !in->has_entries_in_memory()) {
+      join.emplace(runtime, in_, in->ranges(), input());
+      engine_.for_each_share([&](Shares& shares) { join->join_share(shares, memory); });
+      join->close();
+    }
 
     const char* const strategy = input().has_been_read() ? "hash" : "stream";
     FilterScan(engine_.emitter(), in.get(), not_in.get(), options_.show_match, join ? &*join : nullptr)
@@ -141,30 +146,34 @@ class FilterJob {
 
   using BothLists = std::array<std::unique_ptr<Lists>, 2>;
 
-  // Those to be in, and those not to be in.
-  BothLists read_lists(const Runtime& runtime, uint64_t memory) {
+  // Those to be in, and those not to be in. What they keep is taken off `memory`.
+  BothLists read_lists(const Runtime& runtime, uint64_t& memory) {
     const KeyOptions& keys = input().format().keys;
-    const auto read = [&](Lists::Keeps keeps, Lists::Keeps keeps_of_others, auto settle) {
+    const auto read = [&](bool by_shares) {
       uint64_t left = memory;
       BothLists both;
-      if (!not_in_.empty()) both[1] = std::make_unique<Lists>(runtime, keys, not_in_, left, keeps_of_others);
-      if (!in_.empty()) both[0] = std::make_unique<Lists>(runtime, keys, in_, left, keeps);
+      if (!not_in_.empty())
+        both[1] = std::make_unique<Lists>(runtime, keys, not_in_, left, Lists::Keeps{false, by_shares});
+      if (!in_.empty())
+        both[0] = std::make_unique<Lists>(runtime, keys, in_, left, Lists::Keeps{options_.show_match, by_shares});
       for (const auto& lists : both) {
-        if (lists) settle(*lists, left);
+        if (!lists) continue;
+        if (by_shares && !(options_.show_match && lists == both[0])) {
+          engine_.for_each_share([&](Shares& shares) { lists->join_share(shares, input(), left); });
+          lists->close();
+        } else {
+          lists->settle(input(), left);
+        }
       }
+      memory = left;
       return both;
     };
-    using Keeps = Lists::Keeps;
     try {
-      return read(options_.show_match ? Keeps::entries : Keeps::keys, Keeps::keys,
-                  [&](Lists& lists, uint64_t& left) { lists.settle(input(), left); });
+      return read(false);
     } catch (const TempSpaceFull&) {
-      if (options_.show_match || !engine_.may_read_again()) throw;
+      if (!engine_.may_read_again()) throw;
     }
-    return read(Keeps::ranges, Keeps::ranges, [&](Lists& lists, uint64_t& left) {
-      engine_.for_each_share([&](Shares& shares) { lists.join_share(shares, input(), left); });
-      lists.close();
-    });
+    return read(true);
   }
 
   std::vector<Scanner*> add_lists(std::vector<std::string> paths, bool with_single_list) {

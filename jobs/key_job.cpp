@@ -48,14 +48,10 @@ void KeyJob::group(size_t operand, ScanConsumer& consumer) {
   grouping().finish();
 }
 
-std::unique_ptr<RowSink> KeyJob::arrangement() { return arrangement(false); }
-
 std::unique_ptr<RowSink> KeyJob::arrangement(bool lacks_room) {
   const uint64_t key_bytes = lacks_room ? UINT64_MAX : grouping_ ? grouping_->key_bytes() : 0;
   return question_.arrangement(engine_.runtime(), engine_.emitter(), key_bytes);
 }
-
-void KeyJob::print() { grouping().reduce(*arrangement()); }
 
 bool KeyJob::comes_in_order() const {
   return method_ == Grouping::Method::sort && question_.presentation.order == Order::key &&
@@ -83,7 +79,7 @@ const char* KeyJob::answer_by_leaders() {
   Leaders leaders(engine_.runtime(), engine_.operand(0), question_.presentation.limit);
   if (leaders.outcome() == Leaders::Outcome::too_flat) return nullptr;
   if (leaders.outcome() == Leaders::Outcome::proved) {
-    leaders.give(*arrangement());
+    leaders.give(*arrangement(false));
     return "hash";
   }
   return answer_by_shares([&](const Shares& /*shares*/) {
@@ -101,17 +97,16 @@ const char* KeyJob::answer_by_shares(const Gather& gather) {
     question_.prepare(shares);
     try {
       gather(shares);
+      const PageStore& pages = engine_.runtime().pages;
+      if (!results) results = arrangement(!shares.is_everything() || pages.held() > pages.total() / 2);
+      if (raw_results_ != nullptr) {
+        grouping_->reduce(shares.results_to(*raw_results_));
+      } else {
+        question_.give(engine_.runtime(), *grouping_, shares, comes_in_order() ? engine_.emitter() : *results);
+      }
     } catch (...) {
       grouping_.reset();
       throw;
-    }
-    const PageStore& pages = engine_.runtime().pages;
-    if (!results) results = arrangement(!shares.is_everything() || pages.held() > pages.total() / 2);
-    if (raw_results_ != nullptr) {
-      grouping_->reduce(shares.results_to(*raw_results_));
-    } else {
-      question_.reduce(engine_.runtime(), *grouping_,
-                       shares.results_to(comes_in_order() ? engine_.emitter() : *results));
     }
     const bool is_mixed = strategy != nullptr && std::string_view(strategy) != grouping_->strategy();
     strategy = is_mixed ? "bitmap+hash" : grouping_->strategy();

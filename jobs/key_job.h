@@ -23,21 +23,16 @@ class KeyJob {
   // The same, but the rows of the grouping go to `sink` as they are.
   const char* answer_to(RowSink& sink);
 
-  // Its steps, for jobs that put something in between. These take all the keys at once.
+  // For jobs that put something in front of the grouping. `gather` fills `grouping()` with a share's keys.
+  using Gather = std::function<void(Shares& shares)>;
+  const char* answer_by_shares(const Gather& gather);
   Engine& engine() { return engine_; }
   Grouping& grouping();
   const Query& query() const { return question_.query; }
   // `consumer` passes on to the grouping what it wants grouped.
   void group(size_t operand, ScanConsumer& consumer);
-  std::unique_ptr<RowSink> arrangement();
-  // Reduces the grouping straight to its arrangement.
-  void print();
 
  private:
-  // Scans every operand into `grouping()`.
-  using Gather = std::function<void(const Shares& shares)>;
-
-  const char* answer_by_shares(const Gather& gather);
   const char* answer_by_leaders();
   std::unique_ptr<RowSink> arrangement(bool lacks_room);
   bool comes_in_order() const;

@@ -1,5 +1,6 @@
 #include "jobs/question.h"
 
+#include "core/arrange/selection.h"
 #include "core/keys/key_bytes.h"
 
 namespace hashcut {
@@ -56,10 +57,25 @@ std::unique_ptr<RowSink> Question::arrangement(const Runtime& runtime, Emitter& 
   return arrange(runtime, presentation, first_, key_bytes, emitter);
 }
 
-void Question::reduce(const Runtime& runtime, Grouping& grouping, RowSink& sink) const {
+void Question::give(const Runtime& runtime, Grouping& grouping, Shares& shares, RowSink& sink) {
+  if (presentation.keeps_all_rows()) return give_for_all_rows(runtime, grouping, shares, sink);
+  RowSink& results = shares.results_to(sink);
   const auto stage =
-      measured_ ? measure_rows(runtime, first_.format().measure, *measured_, query.state, sink) : nullptr;
-  grouping.reduce(stage ? *stage : sink);
+      measured_ ? measure_rows(runtime, first_.format().measure, *measured_, query.state, results) : nullptr;
+  grouping.reduce(stage ? *stage : results);
+}
+
+// Gives the keys while they fit in a table, and else the positions of their records.
+void Question::give_for_all_rows(const Runtime& runtime, Grouping& grouping, Shares& shares, RowSink& sink) {
+  Grouping kept(runtime, {.wide_bits = query.wide_bits});
+  grouping.reduce(kept);
+  const uint64_t bytes = KeySet::memory_for(kept);
+  if (table_bytes_ + bytes <= runtime.plan.resident) {
+    table_bytes_ += bytes;
+  } else {
+    Selection(runtime, first_.format().keys.type).look_up_share(kept, shares, first_, runtime.plan.resident);
+  }
+  kept.reduce(shares.results_to(sink));
 }
 
 }  // namespace hashcut

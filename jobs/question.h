@@ -42,8 +42,8 @@ class Question {
 
   // What there is to say of the input once it has been read, beside the scanner's own notes.
   void add_notes(Statistics& statistics) const;
-  // Gives `sink` the keys of `grouping`, each with its measure if there is one.
-  void reduce(const Runtime& runtime, Grouping& grouping, RowSink& sink) const;
+  // Gives `sink` the results of a share: the keys of `grouping`, each with its measure if there is one.
+  void give(const Runtime& runtime, Grouping& grouping, Shares& shares, RowSink& sink);
   // The stages from there to `emitter`. `key_bytes` is as for `arrange`; with UINT64_MAX, the keys come from a
   // second scan wherever they can.
   std::unique_ptr<RowSink> arrangement(const Runtime& runtime, Emitter& emitter, uint64_t key_bytes) const;
@@ -52,10 +52,13 @@ class Question {
   Presentation presentation;
 
  private:
+  void give_for_all_rows(const Runtime& runtime, Grouping& grouping, Shares& shares, RowSink& sink);
+
   Scanner& first_;
   std::optional<MeasureBounds> measured_;
   bool prints_counts_;
   bool counts_keyless_ = false;
+  uint64_t table_bytes_ = 0;  // of the keys that give_for_all_rows has given
 };
 
 Question::Description describe(const TopOptions& options);

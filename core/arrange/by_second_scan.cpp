@@ -79,25 +79,26 @@ class RecordSorter : public PrintingScan {
 class BySecondScan : public RowSink {
  public:
   BySecondScan(const Runtime& runtime, const Presentation& presentation, Scanner& scanner, Emitter& emitter)
-      : runtime_(runtime), presentation_(presentation), scanner_(scanner), emitter_(emitter) {
-    if (presentation.keeps_all_rows()) {
-      selection_.emplace(runtime, scanner.format().keys.type);
-    } else {
-      winners_.emplace(runtime, scanner.bytes());
-    }
+      : runtime_(runtime),
+        presentation_(presentation),
+        scanner_(scanner),
+        emitter_(emitter),
+        winners_(std::in_place, runtime, scanner.bytes()) {
+    if (presentation.keeps_all_rows()) selection_.emplace(runtime, scanner.format().keys.type);
   }
 
   void take(unsigned worker, const AnyRows& rows) override {
-    winners_ ? winners_->take(worker, rows) : selection_->keys().take(worker, rows);
+    if (selection_ && columns_of(rows).positions == nullptr) return selection_->keys().take(worker, rows);
+    winners_->take(worker, rows);
   }
 
   void finish() override {
     if (!presentation_.whole_records) return KeyPrinter(emitter_, *winners_).run(runtime_, scanner_, false);
     if (selection_) {
       selection_->keys().finish();
-      selection_->settle(std::array{&scanner_}, runtime_.plan.resident);
+      selection_->settle(std::array{&scanner_}, UINT64_MAX);
     }
-    PositionSet* const positions = winners_ ? &*winners_ : selection_->positions(0);
+    PositionSet* const positions = &*winners_;
     const RecordTest test = [this](const KeyBatch& batch, uint8_t* answers) {
       if (selection_) selection_->test(batch, answers);
       for (const uint16_t record : batch.keyless) answers[record] = presentation_.keeps_keyless;
@@ -116,7 +117,8 @@ class BySecondScan : public RowSink {
   Scanner& scanner_;
   Emitter& emitter_;
   std::optional<PositionSet> winners_;
-  std::optional<Selection> selection_;  // instead, for all the records of each key
+  std::optional<Selection>
+      selection_;  // for all the records of the keys that come with no position, which must fit the resident share
 };
 
 }  // namespace

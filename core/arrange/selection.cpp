@@ -103,20 +103,23 @@ void Selection::find_positions(std::span<Scanner* const> inputs, uint64_t memory
   for (PositionSet& positions : positions_) positions.close();
 }
 
-void Selection::join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input,
-                           uint64_t memory) {
+void Selection::join_share(Shares& shares, const Shares::Scan& read_set, Scanner& input, uint64_t memory) {
   keys_.reset();
   const std::unique_ptr<Grouping> keys = make_grouping(false);
   shares.scan(read_set, *keys, 0.5);
   keys->finish();
-  keys->begin_lookups({.position = Position::first, .position_width = input.position_width()});
+  look_up_share(*keys, shares, input, memory);
+  if (positions_.empty()) positions_.emplace_back(runtime_, input.bytes());
+  keys->reduce(shares.results_to(positions_[0]));
+}
+
+void Selection::look_up_share(Grouping& keys, Shares& shares, Scanner& input, uint64_t memory) const {
+  keys.begin_lookups({.position = Position::first, .position_width = input.position_width()});
   const auto read_input = [&](ScanConsumer& gate) {
     Lookups lookups(gate, matching_, 0);
     input.scan(runtime_.plan, runtime_.monitor, {.positions = true, .whole_records = true}, lookups);
   };
-  through_sieve(*keys, memory, [&](ScanConsumer& sifted) { shares.scan(read_input, sifted, 0.5); });
-  if (positions_.empty()) positions_.emplace_back(runtime_, input.bytes());
-  keys->reduce(shares.results_to(positions_[0]));
+  through_sieve(keys, memory, [&](ScanConsumer& sifted) { shares.scan(read_input, sifted, 0.5); });
 }
 
 void Selection::look_up(std::span<Scanner* const> inputs, uint64_t memory) {

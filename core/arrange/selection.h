@@ -65,8 +65,10 @@ class Selection {
 
   // Instead of `settle`, for a set that outgrows temporary space: joins one share of it with the input. `read_set`
   // gives the set's keys to a consumer once more. `close` follows the last share.
-  void join_share(Shares& shares, const std::function<void(ScanConsumer&)>& read_set, Scanner& input, uint64_t memory);
+  void join_share(Shares& shares, const Shares::Scan& read_set, Scanner& input, uint64_t memory);
   void close() { positions_[0].close(); }
+  // A step of that: reducing `keys` will give the positions of the records that have one of them.
+  void look_up_share(Grouping& keys, Shares& shares, Scanner& input, uint64_t memory) const;
 
   // A record is selected if it is among the positions, which are null for a set in memory, or if it has an id.
   PositionSet* positions(size_t input) { return positions_.empty() ? nullptr : &positions_[input]; }

@@ -128,7 +128,7 @@ void Grouping::reduce_hashed(RowSink& sink) {
     });
   };
   // Hash buckets are random samples of the keys, which a sorter can choose its ranges by.
-  const size_t all = runtime_.plan.fan_out, sample = std::max<size_t>(2, all / 32);
+  const size_t all = cutters().texts.buckets().size(), sample = std::max<size_t>(2, all / 32);
   reduce_buckets(0, sample);
   sink.sample_is_in(static_cast<double>(sample) / static_cast<double>(all));
   reduce_buckets(sample, all);

@@ -32,7 +32,8 @@ double ratio(uint64_t part, uint64_t whole) {
 // Lets the share's keys through, until they overflow.
 class Shares::Gate : public Sifter {
  public:
-  Gate(Shares& shares, ScanConsumer& next) : Sifter(next), shares_(shares), rows_(shares.runtime_.plan.threads) {}
+  Gate(Shares& shares, ScanConsumer& next, uint64_t first, uint64_t last)
+      : Sifter(next), shares_(shares), first_(first), last_(last), rows_(shares.runtime_.plan.threads) {}
 
   void take(unsigned worker, const KeyBatch& batch) override {
     watch([&] { Sifter::take(worker, batch); });
@@ -60,14 +61,14 @@ class Shares::Gate : public Sifter {
     rows.size = count;
     if constexpr (std::is_same_v<Key, Number>) {
       const auto by_value = [](Number number) { return first_number_place | number; };
-      if (shares_.runtime_.plan.range_bits != 0)
+      if (shares_.runtime_.plan.range_bits != 0 && !shares_.hashing_)
         return static_cast<void>(std::transform(rows.keys, rows.keys + count, places, by_value));
     }
     RowBuffer<Key> room;
     if constexpr (!is_fixed_width<Key>) {
       if (shares_.has_pairs_) rows.keys = std::transform(rows.keys, rows.keys + count, room.keys, key_of_pair) - count;
     }
-    hash_keys(rows, shares_.seed_, places);
+    shares_.hashing_ ? shares_.hashing_(rows, places) : hash_keys(rows, shares_.seed_, places);
     for (size_t i = 0; i < count; ++i) places[i] /= 2;
   }
 
@@ -79,7 +80,7 @@ class Shares::Gate : public Sifter {
     shares_.sample_.add(places[0]);
     size_t inside = size;
     if (!is_everything) {
-      const uint64_t first = shares_.first_, width = shares_.last_ - first;
+      const uint64_t first = first_, width = last_ - first;
       for (size_t i = 0; i < size; ++i) passes[i] = places[i] - first <= width;
       inside = static_cast<size_t>(std::count(passes, passes + size, 1));
     }
@@ -89,6 +90,7 @@ class Shares::Gate : public Sifter {
   }
 
   Shares& shares_;
+  const uint64_t first_, last_;
   std::atomic<bool> has_overflowed_ = false;
   SharedCount rows_;
   uint64_t rows_gathered_ = 0;
@@ -180,9 +182,24 @@ void Shares::resize(uint64_t first, double factor) {
   fraction_ = std::min(1.0, ratio(static_cast<uint64_t>(wanted), places.size()));
 }
 
-void Shares::scan(const std::function<void(ScanConsumer&)>& scan, ScanConsumer& consumer, double weight) {
+void Shares::scan(const Scan& scan, ScanConsumer& consumer, double weight) {
   if (!may_repeat_) return scan(consumer);
-  Gate gate(*this, consumer);
+  Gate gate(*this, consumer, first_, last_);
+  scan_through(gate, scan, weight);
+}
+
+// A place is half a hash, so its top 32 bits start at bit 31.
+void Shares::scan_whole_cells(const Scan& scan, ScanConsumer& consumer, double weight, uint64_t cells) {
+  const auto cell_of = [&](uint64_t place) { return (std::min(place, first_number_place - 1) >> 31) * cells >> 32; };
+  const auto start_of = [&](uint64_t cell) {
+    return static_cast<uint64_t>(((Uint128{cell} << 32) + cells - 1) / cells) << 31;
+  };
+  Gate gate(*this, consumer, start_of(cell_of(first_)), start_of(cell_of(last_) + 1) - 1);
+  scan_through(gate, scan, weight);
+}
+
+void Shares::scan_through(Gate& gate, const Scan& scan, double weight) {
+  weight_read_ = std::min(weight_read_, 1 - weight);
   // The scan itself takes room only to copy a zip file, and a smaller share would not help it.
   is_scanning_ = true;
   scan(gate);
@@ -191,7 +208,7 @@ void Shares::scan(const std::function<void(ScanConsumer&)>& scan, ScanConsumer& 
     gathered_ = weight_read_ + weight * gate.share_gathered();
     throw runtime_.monitor.temp.full();
   }
-  weight_read_ = std::min(1.0, weight_read_ + weight);
+  weight_read_ += weight;
 }
 
 RowSink& Shares::results_to(RowSink& sink) {
@@ -208,7 +225,8 @@ void Shares::sample_is_in(double share) {
 }
 
 void Shares::begin_ascending_numbers() {
-  if (last_ >= first_number_place && !std::exchange(has_begun_numbers_, true)) sink_->begin_ascending_numbers();
+  const bool ascend = hashing_ ? is_everything() : last_ >= first_number_place;
+  if (ascend && !std::exchange(has_begun_numbers_, true)) sink_->begin_ascending_numbers();
 }
 
 }  // namespace hashcut

@@ -30,8 +30,16 @@ class Shares : private RowSink {
 
   // The keys are pairs (see put_pair), of which those with one key are to have one place.
   void place_pairs_by_key() { has_pairs_ = true; }
+  // The places of all keys, Numbers too, follow this hash.
+  using Hashing = std::function<void(const AnyRows& rows, uint64_t* hashes)>;
+  void place_by(Hashing hashing) { hashing_ = std::move(hashing); }
+
+  using Scan = std::function<void(ScanConsumer&)>;
   // Has `scan` read about `weight` of the job's input, for `consumer` to get the share's keys.
-  void scan(const std::function<void(ScanConsumer&)>& scan, ScanConsumer& consumer, double weight);
+  void scan(const Scan& scan, ScanConsumer& consumer, double weight);
+  // After `place_by`: the same for all keys of each cell that the share touches, if the top 32 bits of the hash choose
+  // among that many.
+  void scan_whole_cells(const Scan& scan, ScanConsumer& consumer, double weight, uint64_t cells);
   // The sink is the same for every share, and outlives `run`.
   RowSink& results_to(RowSink& sink);
 
@@ -52,6 +60,7 @@ class Shares : private RowSink {
     std::array<std::atomic<uint64_t>, 4096> slots_{};
   };
 
+  void scan_through(Gate& gate, const Scan& scan, double weight);
   bool attempt(const std::function<void()>& work);
   void resize(uint64_t first, double factor);
   uint64_t ceiling() const;
@@ -71,6 +80,7 @@ class Shares : private RowSink {
   RowSink* sink_ = nullptr;
   bool has_begun_numbers_ = false;
   bool has_pairs_ = false;
+  Hashing hashing_;
   unsigned guesses_ = 0;
 
   // The share in hand:

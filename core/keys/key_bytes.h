@@ -11,6 +11,8 @@
 
 #include <hashcut/keys/key_options.h>
 
+#include <functional>
+
 #include "core/base/bytes.h"
 #include "core/base/rows.h"
 #include "core/keys/address.h"
@@ -94,6 +96,32 @@ Rows<WideNumber> widen(const Rows<Key>& rows, KeyType type, WideNumber* room) {
         type == KeyType::integer ? wide_number_of(integer_of(rows.keys[i])) : wide_number_of(address_of(rows.keys[i]));
   }
   return {room, rows};
+}
+
+// The reverse of spelling: calls `visit` with the rows of each lane, as a scan would give them.
+template <typename Visit>
+void for_each_narrowest(const Rows<Bytes>& rows, KeyType type, Visit visit) {
+  if (type == KeyType::text) return visit(rows);
+  const auto give = [&]<typename Key>(RowBuffer<Key>&& room, auto belongs, auto convert) {
+    uint16_t indexes[batch_capacity];
+    size_t size = 0;
+    for (size_t i = 0; i < rows.size; ++i) {
+      if (!belongs(rows.keys[i])) continue;
+      room.keys[size] = convert(rows.keys[i]);
+      indexes[size++] = static_cast<uint16_t>(i);
+    }
+    if (size > 0) visit(Rows<Key>(room.keys, room.pick_columns(rows, {indexes, size})));
+  };
+  const bool is_integer = type == KeyType::integer;
+  const auto is_bytes = [=](Bytes key) { return !is_integer && is_range(key); };
+  const auto is_narrow = [=](Bytes key) { return is_integer ? is_number(integer_of(key)) : key.size() == 5; };
+  const auto wide = [=](Bytes key) {
+    return is_integer ? wide_number_of(integer_of(key)) : wide_number_of(address_of(key));
+  };
+  give(RowBuffer<Number>(), is_narrow,
+       [=](Bytes key) { return is_integer ? number_of(integer_of(key)) : static_cast<Number>(wide(key)); });
+  give(RowBuffer<WideNumber>(), [=](Bytes key) { return !is_narrow(key) && !is_bytes(key); }, wide);
+  give(RowBuffer<Bytes>(), is_bytes, std::identity());
 }
 
 // Gives the same rows with Bytes for keys, for the stages that know only those.

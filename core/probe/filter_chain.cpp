@@ -39,35 +39,41 @@ struct FuseBuilder {
 
 }  // namespace
 
-FilterChain::FilterChain(const Runtime& runtime, KeyType type, size_t filters, const State& state, Grouping& grouping)
+FilterChain::FilterChain(const Runtime& runtime, Shares& shares, KeyType type, size_t filters, const State& state,
+                         Grouping& grouping)
     : runtime_(runtime),
+      shares_(shares),
       type_(type),
       memory_each_(runtime.plan.resident / filters),
       state_(state),
-      grouping_(grouping) {}
+      grouping_(grouping) {
+  shares.place_by([type](const AnyRows& rows, uint64_t* hashes) {
+    std::visit([&](const auto& lane) { filter_hashes_of(lane, type, hashes); }, rows);
+  });
+}
 
-void FilterChain::add(std::shared_ptr<FilterHashes> hashes, FilterShape shape) {
+void FilterChain::add(FilterKeys& keys, FilterShape shape) {
   runtime_.monitor.begin_phase("building", 0);
-  note({hashes->distinct(), shape.bytes(), shape.predicted_fpr(hashes->distinct())});
-  if (shape.bytes() <= memory_each_) return add_resident(*hashes, shape);
-  if (shape.layout == FilterLayout::classic && !filter_fits(runtime_.plan, shape))
-    return add_in_shards(std::move(hashes), shape);
-  check_filter_fits(runtime_.plan, shape);
+  note({keys.distinct(), shape.bytes(), shape.predicted_fpr(keys.distinct())});
+  if (shape.bytes() <= memory_each_) return add_resident(keys, shape), keys.forget();
+  if (shape.layout != FilterLayout::blocked) return add_in_shards(keys, shape);
   // Each coarse block covers whole blocks of the filter, so it stops no key that they would pass, and the rate is
   // theirs.
   const uint64_t covered = shape.bytes() / memory_each_ + 1, coarse_blocks = (shape.blocks() + covered - 1) / covered;
   const FilterShape coarse = FilterShape::blocked(coarse_blocks);
-  if (shape.layout == FilterLayout::blocked && coarse.cells >= least_useful_bits_per_key * hashes->distinct()) {
-    add_resident(*hashes, coarse);
+  if (coarse.cells >= least_useful_bits_per_key * keys.distinct()) {
+    add_resident(keys, coarse);
     shape = FilterShape::blocked(coarse_blocks * covered);
   }
-  add_large([hashes = std::move(hashes), shape](Lookups& lookups, const Lookups::Answer& answer) {
-    lookups.answer(shape, [&](FilterWindow& window) { hashes->insert_into(window); }, answer);
-  });
+  add_large(
+      [hashes = keys.take_hashes(shares_, shape.blocks()), shape](Lookups& lookups, const Lookups::Answer& answer) {
+        lookups.answer(shape, [&](FilterWindow& window) { hashes->insert_into(window); }, answer);
+      });
 }
 
-void FilterChain::add(std::shared_ptr<FilterHashes> hashes, FuseShape shape) {
-  if (shape.bytes(hashes->capacity()) <= memory_each_) {
+void FilterChain::add(FilterKeys& keys, FuseShape shape) {
+  std::shared_ptr<FilterHashes> hashes = keys.take_hashes(shares_, uint64_t{1} << shape.shard_bits);
+  if (shape.bytes(keys.capacity()) <= memory_each_) {
     const auto filters = std::make_shared<std::vector<FuseFilter>>(size_t{1} << shape.shard_bits);
     FuseBuilder builder{shape};
     FilterShards(runtime_, *hashes, shape.shard_bits).for_each([&](size_t shard, std::span<uint64_t> members) {
@@ -88,21 +94,22 @@ void FilterChain::add(std::shared_ptr<FilterHashes> hashes, FuseShape shape) {
 }
 
 // Each shard has its share of the keys and of the cells, so the rate is that of the whole.
-void FilterChain::add_in_shards(std::shared_ptr<FilterHashes> hashes, const FilterShape& whole) {
+void FilterChain::add_in_shards(FilterKeys& keys, const FilterShape& whole) {
   const uint64_t most_keys = FilterShards::most_keys_in(runtime_.plan);
-  const unsigned bits = std::max(FilterShards::bits_for(hashes->distinct(), most_keys),
+  const unsigned bits = std::max(FilterShards::bits_for(keys.distinct(), most_keys),
                                  FilterShards::bits_for(whole.bytes(), most_keys * FilterShards::filter_bytes_a_key));
   FilterShape shape = whole;
   shape.cells = (((whole.blocks() - 1) >> bits) + 1) * FilterShape::block_bytes * 8;
-  add_large([this, hashes = std::move(hashes), shape, bits](Lookups& lookups, const Lookups::Answer& answer) {
+  add_large([this, hashes = keys.take_hashes(shares_, uint64_t{1} << bits), shape, bits](
+                Lookups& lookups, const Lookups::Answer& answer) {
     const auto build = [&](std::span<uint64_t> members) { return classic_filter_of(members, shape); };
     FilterShards(runtime_, *hashes, bits).answer(lookups, build, answer);
   });
 }
 
-void FilterChain::add_resident(FilterHashes& hashes, const FilterShape& shape) {
+void FilterChain::add_resident(FilterKeys& keys, const FilterShape& shape) {
   const auto filter = std::make_shared<ResidentFilter>(shape);
-  hashes.insert_into(filter->window());
+  keys.insert_into(filter->window());
   resident_.emplace_back([filter](auto asked, uint8_t* answers) { filter->window().contains(asked, answers); });
 }
 
@@ -141,7 +148,7 @@ void FilterChain::finish() {
     if (&filter != &large_.back()) open_lookups();
     filter(*lookups, [&](unsigned worker, const Rows<Bytes>& rows, const uint8_t* present) {
       RowBuffer<Bytes> passed;
-      next().take(worker, passed.pick(rows, present, true));
+      for_each_narrowest(passed.pick(rows, present, true), type_, [&](const auto& lane) { next().take(worker, lane); });
     });
     filter = nullptr;
   }

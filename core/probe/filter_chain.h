@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/probe/filter_hashes.h"
+#include "core/probe/filter_keys.h"
 #include "core/probe/filter_shards.h"
 #include "core/probe/fuse_filter.h"
 #include "core/probe/pending_lookups.h"
@@ -22,13 +22,19 @@ class FilterChain : public ScanConsumer {
     double fpr = 0;
   };
 
-  FilterChain(const Runtime& runtime, KeyType type, size_t filters, const State& state, Grouping& grouping);
+  using Lookups = PendingLookups<Bytes>;
+  using Large = std::function<void(Lookups& lookups, const Lookups::Answer& answer)>;
 
-  std::unique_ptr<FilterHashes> make_hashes() const { return std::make_unique<FilterHashes>(runtime_, type_, false); }
-  void add(std::shared_ptr<FilterHashes> hashes, FilterShape shape);
-  void add(std::shared_ptr<FilterHashes> hashes, FuseShape shape);
+  // It serves one share. Shares then follow the filters' hash, so each needs only a part of a large filter, which has
+  // the same bits as the whole would.
+  FilterChain(const Runtime& runtime, Shares& shares, KeyType type, size_t filters, const State& state,
+              Grouping& grouping);
 
-  // For a scan. The keys that wait are in the Bytes lane when they reach the grouping.
+  // These leave `keys` with no hashes.
+  void add(FilterKeys& keys, FilterShape shape);
+  void add(FilterKeys& keys, FuseShape shape);
+  void add_large(Large filter);
+
   void take(unsigned worker, const KeyBatch& batch) override;
   bool wants_pause() const override { return (waiting_ ? waiting_->grouping() : grouping_).wants_pause(); }
   void pause() override { (waiting_ ? waiting_->grouping() : grouping_).pause(); }
@@ -39,12 +45,8 @@ class FilterChain : public ScanConsumer {
   const Filter& weakest() const { return weakest_; }
 
  private:
-  using Lookups = PendingLookups<Bytes>;
-  using Large = std::function<void(Lookups& lookups, const Lookups::Answer& answer)>;
-
-  void add_resident(FilterHashes& hashes, const FilterShape& shape);
-  void add_in_shards(std::shared_ptr<FilterHashes> hashes, const FilterShape& whole);
-  void add_large(Large filter);
+  void add_resident(FilterKeys& keys, const FilterShape& shape);
+  void add_in_shards(FilterKeys& keys, const FilterShape& whole);
   void note(const Filter& filter);
   template <typename Key>
   void sift(unsigned worker, Rows<Key> rows);
@@ -52,6 +54,7 @@ class FilterChain : public ScanConsumer {
   void open_lookups();
 
   const Runtime runtime_;
+  Shares& shares_;
   const KeyType type_;
   const uint64_t memory_each_;
   const State state_;

@@ -13,15 +13,12 @@ class FilterHashes : public ScanConsumer {
   FilterHashes(const Runtime& runtime, KeyType type, bool counts);
 
   void take(unsigned worker, const KeyBatch& batch) override;
-  void add(unsigned worker, const AnyRows& rows);
   bool wants_pause() const override { return grouping_.wants_pause(); }
   void pause() override { grouping_.pause(); }
   // When all has been added.
   void close();
 
   uint64_t distinct() const { return distinct_; }
-  // What to size a filter for.
-  uint64_t capacity() const { return std::max<uint64_t>(DistinctSketch::upper_bound(distinct_), 1); }
   // These may be called for any number of windows and filters, while nobody writes to buckets.
   void insert_into(FilterWindow& window);
   // Returns how many records had a key that was absent from the start.
@@ -30,6 +27,7 @@ class FilterHashes : public ScanConsumer {
   HashCutter<Number>& cutter() { return grouping_.cutters().numbers; }
 
  private:
+  void add(unsigned worker, const AnyRows& rows);
   void apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take);
 
   const Runtime runtime_;

@@ -1,10 +1,11 @@
 // The hashes that come again and again while a filter is not in memory. Each is asked once, in place of waiting on disk
-// once for each of its records. A hash gets in when it is seen twice close together, and stays.
+// once for each of its records. A hash gets in when it is seen again close by, and stays.
 #pragma once
 
 #include <hashcut/memory/buffer.h>
 #include <hashcut/sets/filter_window.h>
 
+#include <array>
 #include <atomic>
 #include <span>
 
@@ -22,7 +23,9 @@ class RepeatedHashes {
   bool is_present(uint64_t hash) const;
 
  private:
-  static constexpr size_t ways = 4;
+  // The last ways of a set are kept for the most frequent hashes, however late those come.
+  static constexpr std::array<uint32_t, 4> least_repeats = {1, 2, 8, 64};
+  static constexpr size_t ways = least_repeats.size();
 
   size_t first_slot(uint64_t hash) const { return hash & (slots_ - 1) & ~(ways - 1); }
 

@@ -43,14 +43,14 @@ Lists::Lists(const Runtime& runtime, const KeyOptions& keys, std::span<Scanner* 
     : runtime_(runtime),
       lists_(lists),
       matching_(matching_for(keys)),
-      keeps_entries_(keeps == Keeps::entries),
+      keeps_entries_(keeps.entries),
       keys_(runtime, keys.type, matching_, keeps_entries_),
       grouping_(keys_.keys()),
       entries_(keeps_entries_ ? memory / 2 : 0),
       ranges_(memory - entries_.size(), keeps_entries_) {
   uint64_t known_bytes = 0;
   for (const Scanner* list : lists) known_bytes += list->files().plain_bytes().value_or(0);
-  has_overflowed_ = keeps == Keeps::ranges || (keeps_entries_ && known_bytes > entries_.size());
+  has_overflowed_ = keeps.only_ranges || (keeps_entries_ && known_bytes > entries_.size());
   for (Scanner* list : lists) read(*list);
   grouping_.finish();
   memory -= std::min<uint64_t>(memory, ranges_.bytes() + std::min<uint64_t>(first_position_, entries_.size()));

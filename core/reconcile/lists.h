@@ -36,10 +36,9 @@ inline Matching matching_for(const KeyOptions& keys) {
 
 class Lists : private ScanConsumer {
  public:
-  enum class Keeps {
-    keys,
-    entries,  // a match is then known by its EntryId, and the lists may have to be read twice
-    ranges,   // the keys are read again for each share; see join_share
+  struct Keeps {
+    bool entries = false;      // a match is then known by its EntryId, and the lists may have to be read twice
+    bool only_ranges = false;  // the keys are read again for each share; see join_share
   };
 
   // `memory` is what all that stays in memory may take; these take their share off it. `lists` must outlive them.

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "core/arrange/record_printer.h"
+#include "core/group/sieve.h"
 #include "core/keys/key_bytes.h"
 #include "core/sets/key_hash.h"
 
@@ -38,27 +39,82 @@ class Remembered {
   size_t size_ = 0;
 };
 
-}  // namespace
-
-class MatchJoin::Keys : public ScanConsumer {
+// Sorts the items by key. The first are a sample of all. A sieve of the entries stops most questions that have no
+// answer, such as `com`, which each host may ask.
+class ByKey : public ScanConsumer {
  public:
-  Keys(const Runtime& runtime, const KeyOptions& options, const NetworkList& ranges, uint64_t expected_bytes)
-      : sorter(runtime, payloads_by_key), options_(options), ranges_(ranges), expected_bytes_(expected_bytes) {}
+  ByKey(const Runtime& runtime, uint64_t expected_bytes, Sieve& sieve)
+      : sorter(runtime, payloads_by_key),
+        expected_bytes_(expected_bytes),
+        sieve_(sieve),
+        answerable_(sorter),
+        sifted_(sieve, answerable_) {}
 
-  void take(unsigned worker, const KeyBatch& batch) override {
-    RowBuilder rows([&](const Rows<Bytes>& some) { sorter.add(worker, some); });
-    tag == entry ? add_entries(rows, batch) : add_questions(rows, batch);
-    rows.flush();
-    for (size_t i = 0; !has_sample_ && i < batch.size; ++i) bytes_ += batch.bodies[i].size();
+  void take(unsigned worker, const KeyBatch& items) override {
+    RowBuffer<Bytes> room;
+    const KeyBatch fronts = resized(items, -back_size, room);
+    if (tag == question) return sifted_.take(worker, fronts);
+    sieve_.take(worker, fronts);
+    sorter.add(worker, items.texts);
   }
   bool wants_pause() const override { return !has_sample_ && bytes_ >= sample_bytes; }
   void pause() override {
     has_sample_ = true;
     sorter.sample_is_in(std::min(1.0, static_cast<double>(bytes_) / static_cast<double>(expected_bytes_)));
   }
+  void note_read(const KeyBatch& batch) {
+    for (size_t i = 0; !has_sample_ && i < batch.size; ++i) bytes_ += batch.bodies[i].size();
+  }
 
   Sorter<ByteItems> sorter;
   KeyTag tag = entry;
+
+ private:
+  static constexpr ptrdiff_t back_size = RowBuilder::tag_size + round_size;
+
+  static KeyBatch resized(KeyBatch items, ptrdiff_t change, RowBuffer<Bytes>& room) {
+    const auto resize = [=](Bytes key) { return between(key.data(), key.data() + key.size() + change); };
+    std::transform(items.texts.keys, items.texts.keys + items.texts.size, room.keys, resize);
+    items.texts.keys = room.keys;
+    return items;
+  }
+
+  struct Answerable : ScanConsumer {
+    explicit Answerable(Sorter<ByteItems>& by_key) : sorter(by_key) {}
+    void take(unsigned worker, const KeyBatch& fronts) override {
+      RowBuffer<Bytes> room;
+      sorter.add(worker, resized(fronts, back_size, room).texts);
+    }
+    Sorter<ByteItems>& sorter;
+  };
+
+  const uint64_t expected_bytes_;
+  Sieve& sieve_;
+  Answerable answerable_;
+  Sieve::Front sifted_;
+  std::atomic<uint64_t> bytes_ = 0;
+  bool has_sample_ = false;
+};
+
+// Turns records into those items, which reach `by_key` through `gate`.
+class Items : public ScanConsumer {
+ public:
+  Items(const KeyOptions& options, const NetworkList& ranges, uint64_t seed, ScanConsumer& gate, ByKey& by_key)
+      : options_(options), ranges_(ranges), seed_(seed), gate_(gate), by_key_(by_key) {}
+
+  void take(unsigned worker, const KeyBatch& batch) override {
+    RowBuilder rows([&](const Rows<Bytes>& some) {
+      KeyBatch items;
+      items.texts = {some};
+      gate_.take(worker, items);
+    });
+    by_key_.tag == entry ? add_entries(rows, batch) : add_questions(rows, batch);
+    rows.flush();
+    by_key_.note_read(batch);
+  }
+  bool wants_pause() const override { return gate_.wants_pause(); }
+  void pause() override { gate_.pause(); }
+
   uint64_t first_position = 0;
 
  private:
@@ -66,7 +122,7 @@ class MatchJoin::Keys : public ScanConsumer {
     const auto write = [&](char* to) {
       store(to, XXH3_64bits_withSeed(key.data(), key.size(), seed_));
       to = put_padded(put_varint(to + hash_size, key.size()), key);
-      return put_big_endian(RowBuilder::put_tag(to, tag, position), round, round_size);
+      return put_big_endian(RowBuilder::put_tag(to, by_key_.tag, position), round, round_size);
     };
     rows.add(hash_size + longest_varint + key.size() + RowBuilder::tag_size + round_size, write, payload);
   }
@@ -107,32 +163,59 @@ class MatchJoin::Keys : public ScanConsumer {
 
   const KeyOptions options_;
   const NetworkList& ranges_;
-  const uint64_t seed_ = random_seed();
-  const uint64_t expected_bytes_;
-  std::atomic<uint64_t> bytes_ = 0;
-  bool has_sample_ = false;
+  const uint64_t seed_;
+  ScanConsumer& gate_;
+  ByKey& by_key_;
 };
 
+void read_hashes(const AnyRows& rows, uint64_t* hashes) {
+  const auto& items = std::get<Rows<Bytes>>(rows);
+  for (size_t i = 0; i < items.size; ++i)
+    hashes[i] = load_big_endian(items.keys[i].data()) & ~low_bits(64 - 8 * hash_size);
+}
+
+}  // namespace
+
 MatchJoin::MatchJoin(const Runtime& runtime, std::span<Scanner* const> lists, const NetworkList& ranges, Scanner& input)
-    : runtime_(runtime), by_position_(runtime, payloads_by_key), next_positions_(runtime.plan.threads) {
-  uint64_t bytes = input.files().stored_bytes() / 2;
-  for (const Scanner* list : lists) bytes += list->bytes();
-  Keys keys(runtime, input.format().keys, ranges, bytes);
-  const Extras extras{.positions = true, .whole_records = true};
-  for (Scanner* list : lists) {
-    list->scan(runtime.plan, runtime.monitor, extras, keys);
-    keys.first_position += list->bytes();
-  }
-  keys.tag = question;
+    : runtime_(runtime),
+      lists_(lists),
+      ranges_(ranges),
+      input_(input),
+      seed_(random_seed()),
+      by_position_(runtime, payloads_by_key),
+      next_positions_(runtime.plan.threads) {
   input.prepare_to_read_twice(runtime.plan);
-  input.scan(runtime.plan, runtime.monitor, extras, keys);
-  positions_.emplace(runtime, input.bytes());
-  find_matches(keys.sorter);
+}
+
+void MatchJoin::join_share(Shares& shares, uint64_t memory) {
+  uint64_t bytes = input_.files().stored_bytes() / 2, entries = 0;
+  for (const Scanner* list : lists_) bytes += list->bytes(), entries += list->tally().records;
+  const Buffer room(std::max(memory, kibibyte), Buffer::Pages::huge);
+  Sieve sieve(runtime_, std::span(room.data(), room.size()));
+  sieve.reset(static_cast<uint64_t>(shares.fraction() * static_cast<double>(entries)) + kibibyte);
+  ByKey by_key(runtime_, bytes, sieve);
+  const auto read = [&](ScanConsumer& gate) {
+    Items items(input_.format().keys, ranges_, seed_, gate, by_key);
+    const Extras extras{.positions = true, .whole_records = true};
+    for (Scanner* list : lists_) {
+      list->scan(runtime_.plan, runtime_.monitor, extras, items);
+      items.first_position += list->bytes();
+    }
+    by_key.tag = question;
+    input_.scan(runtime_.plan, runtime_.monitor, extras, items);
+  };
+  shares.place_by(read_hashes);
+  shares.scan(read, by_key, 1);
+  if (!positions_) positions_.emplace(runtime_, input_.bytes());
+  find_matches(by_key.sorter, shares.results_to(*positions_));
+}
+
+void MatchJoin::close() {
   positions_->close();
   by_position_.sample_is_in(0.3);
 }
 
-void MatchJoin::find_matches(Sorter<ByteItems>& by_key) {
+void MatchJoin::find_matches(Sorter<ByteItems>& by_key, RowSink& matched) {
   Remembered key, text;
   drain_serially(by_key, [&](unsigned worker, const Rows<Bytes>& items) {
     RowBuilder matches([&](const Rows<Bytes>& some) { by_position_.add(worker, some); });
@@ -150,7 +233,7 @@ void MatchJoin::find_matches(Sorter<ByteItems>& by_key) {
       }
     }
     matches.flush();
-    positions_->take(worker, Rows<Number>(nullptr, {.size = count, .positions = positions}));
+    matched.take(worker, Rows<Number>(nullptr, {.size = count, .positions = positions}));
     key.keep(entry_key);
     text.keep(entry_text);
   });

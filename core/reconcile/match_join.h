@@ -19,8 +19,11 @@ namespace hashcut {
 // It needs at least two Needs::hashed_lanes.
 class MatchJoin {
  public:
-  // Reads the lists again, and the input.
   MatchJoin(const Runtime& runtime, std::span<Scanner* const> lists, const NetworkList& ranges, Scanner& input);
+
+  // Reads the lists again, and the input, and may use `memory` meanwhile. `close` follows the last share.
+  void join_share(Shares& shares, uint64_t memory);
+  void close();
 
   // Of the records that have a match.
   PositionSet& positions() { return *positions_; }
@@ -31,11 +34,13 @@ class MatchJoin {
   void print(ResultWriter& output);
 
  private:
-  class Keys;
-
-  void find_matches(Sorter<ByteItems>& by_key);
+  void find_matches(Sorter<ByteItems>& by_key, RowSink& matched);
 
   const Runtime runtime_;
+  const std::span<Scanner* const> lists_;
+  const NetworkList& ranges_;
+  Scanner& input_;
+  const uint64_t seed_;
   Sorter<ByteItems> by_position_;
   std::optional<PositionSet> positions_;
   std::vector<uint64_t> next_positions_;  // for each worker, where a header would stand

@@ -68,6 +68,12 @@ void PageStore::set_ceiling(uint64_t bytes) {
   peak_pages_ = held_pages_;
 }
 
+void PageStore::rest_if_idle() {
+  if (held_pages_ > 0) return;
+  free_pages_.clear();
+  pool_.release(0, std::exchange(touched_pages_, 0) * plan_.page_stride());
+}
+
 Page* PageStore::acquire(unsigned worker) {
   void* memory = nullptr;
   bool is_disk_full = false;

@@ -103,6 +103,9 @@ class PageStore {
   void set_ceiling(uint64_t bytes);
   uint64_t peak() const { return peak_pages_ * page_size(); }
 
+  // If no page is held, gives the pool's memory back to the kernel. Not while a worker runs.
+  void rest_if_idle();
+
   // An empty page, to be pushed or released. It waits only for spills and peeks, which end by themselves. It throws
   // TempSpaceFull at the ceiling or the disk's limit, and another Error if all pages are open, which the plan rules
   // out.

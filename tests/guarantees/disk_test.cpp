@@ -174,5 +174,50 @@ TEST_F(Disk, FiltersNeedNone) {
   EXPECT_GT(statistic("passes"), 2);
 }
 
+TEST_F(Disk, AFrequentKeyNeedsNoneBehindManyThatRepeat) {
+  out("{ seq 200000 | sed p; head -n 900000 < <(yes again); } >asked; echo again | hashcut bloom build --capacity 5e6 "
+      "-o large");
+  expect_same_with("bloom query large asked", "--temp-limit 0");
+}
+
+TEST_F(Disk, NewKeysNeedNone) {
+  out("seq 2 2 900000 >old; { seq 2 2 900000; seq 1 9 800000; seq 1000; } >in");
+  for (const std::string kind : {"--capacity 5e6", "--capacity 5e6 --int", "--counting --capacity 6e5 --fpr 0.1"}) {
+    out(fmt::format("hashcut bloom build {} old -o f; cp f g", kind));
+    EXPECT_EQ(out("hashcut bloom add --print-new f in -m 16M --temp-limit 0 --stats-json stats | cksum; cksum <f"),
+              out("hashcut bloom add --print-new g in | cksum; cksum <g"))
+        << kind;
+    EXPECT_GT(statistic("passes"), 2);
+  }
+}
+
+TEST_F(Disk, ApproximateAnswersAreTheSameWithNone) {
+  out("seq -f '1%.0f' 200000 >a; seq -f '1%.0f' 198001 900000 >b; seq -f '1%.0f' 190000 210000 >c");
+  for (const std::string options : {"", "c --int", "--layout classic", "--layout fuse --fpr 0.02 --int"}) {
+    const std::string job = "hashcut intersect --approx -m 16M a b " + options;
+    EXPECT_EQ(out(job + " --temp-limit 0 --stats-json stats | cksum"), out(job + " | cksum")) << job;
+    EXPECT_GT(statistic("passes"), 2);
+  }
+}
+
+TEST_F(Disk, KeysThatWaitForALargeFilterKeepAllTheirRows) {
+  out("for n in 7 7 -5 90000000000; do echo $n; done >a; { cat a; seq 100 900000; } >b");
+  EXPECT_EQ(out("hashcut intersect --approx --int --rows --keep all -m 16M a b"), folder.read("a"));
+  out("printf '%s\\n' 10.0.0.1 2001:db8::1 10.0.0.1 >a; { cat a; hashcut gen ips -n 1e6 --distinct 1e8 --skew flat; } "
+      ">b");
+  EXPECT_EQ(out("hashcut intersect --approx --ip --rows --keep all -m 16M a b"), folder.read("a"));
+}
+
+TEST_F(Disk, AllRowsAndMatchesNeedNone) {
+  out("seq -f 'n%.0f.example' 200000 >list; { cat list; tail -n 30000 list; } >pairs; tail -n 9 list >few");
+  out("seq -f 'www.n%.0f.example' 199000 280000 >hosts; echo 'at-least 2 --rows --keep all' >jobs");
+  for (const std::string job : {"at-least 2 --rows --keep all pairs", "batch jobs pairs",
+                                "filter --domain --show-match --in list --not-in few hosts"}) {
+    expect_same_with(job, "--temp-limit 0");
+    EXPECT_GT(statistic("passes"), 3) << job;
+    EXPECT_GT(statistic("results"), 900) << job;
+  }
+}
+
 }  // namespace
 }  // namespace hashcut::test
