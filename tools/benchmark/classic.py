@@ -1,4 +1,4 @@
-"""Runs the classic problems at full size, through pipes from `hashcut gen`, and checks each answer by construction."""
+"""Runs the classic problems at full size, on input from `hashcut gen`, and checks each answer by construction."""
 
 import argparse
 import json
@@ -10,11 +10,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from inputs import Input
 from measure import BenchmarkError, describe_machine, measure, output_of, run_main, use_programs
 from report import duration, size, table
 
 GIB = 2**30
-TEXT_BYTES = 40  # of temporary space for a distinct query, with its position
+QUERY_BYTES = 32  # a little more than a line has
+TEXT_SHARE = 0.8  # of the free disk, for the files of the text jobs
 FPR = 0.01
 
 
@@ -23,7 +25,8 @@ class Job:
     title: str
     command: str  # OPTIONS stands for the budget and the request for statistics
     is_right: Callable[[Path], bool]  # given the output
-    temp_bytes: int  # the most that it is expected to need
+    temp_bytes: int  # the most that a job on pipes is expected to need
+    files: tuple[Input, ...] = ()
 
 
 def keys(kind: str, records: int, first: int, distinct: int, skew: str = "shuffled", seed: int = 0) -> str:
@@ -73,12 +76,12 @@ def intersect_integers(scale: float) -> Job:
                printed_by(f"seq {each - shared} {each - 1}"), min(4 * GIB, 16 * records))
 
 
-def intersect_text(scale: float, room: int, approximate: bool) -> Job:
+def intersect_text(scale: float, free: int, approximate: bool) -> Job:
     """Every record is distinct, and a hundredth of them are shared: the first ones of A."""
-    records = min(int(1e10 * scale), room // (2 * TEXT_BYTES) // 1000 * 1000)
+    records = min(int(1e10 * scale), int(TEXT_SHARE * free) // (2 * QUERY_BYTES) // 1000 * 1000)
     shared = records // 100
-    a = keys("queries", records, records - shared, records, "sequential")
-    b = keys("queries", records, 0, records)
+    a = Input("a.txt", keys("queries", records, records - shared, records, "sequential"))
+    b = Input("b.txt", keys("queries", records, 0, records))
     starts_right = printed_by(keys("queries", shared, records - shared, shared, "sequential"))
 
     def is_right(output: Path) -> bool:
@@ -89,8 +92,8 @@ def intersect_text(scale: float, room: int, approximate: bool) -> Job:
         return starts_right(start) and others <= 1.2 * FPR * records
 
     job = f"intersect --approx --fpr {FPR}" if approximate else "intersect"
-    return Job(f"`{job}`, 2 x {records:,} distinct queries", f"hashcut {job} OPTIONS <({a}) <({b})",
-               is_right if approximate else starts_right, 2 * TEXT_BYTES * records)
+    return Job(f"`{job}`, 2 x {records:,} distinct queries in files", f"hashcut {job} OPTIONS {a} {b}",
+               is_right if approximate else starts_right, 0, (a, b))
 
 
 JOBS: dict[str, Callable[[float, int], Job]] = {
@@ -98,23 +101,25 @@ JOBS: dict[str, Callable[[float, int], Job]] = {
     "once": lambda scale, _: rare_integers(1, scale),
     "at-most": lambda scale, _: rare_integers(2, scale),
     "intersect-ints": lambda scale, _: intersect_integers(scale),
-    "intersect-text": lambda scale, room: intersect_text(scale, room, approximate=False),
-    "intersect-approx": lambda scale, room: intersect_text(scale, room, approximate=True),
+    "intersect-text": lambda scale, free: intersect_text(scale, free, approximate=False),
+    "intersect-approx": lambda scale, free: intersect_text(scale, free, approximate=True),
 }
 
 
-def run_job(job: Job, budget: int, temp_dir: Path) -> list[str]:
-    with tempfile.TemporaryDirectory(dir=temp_dir, prefix="hashcut-classic-") as name:
-        folder = Path(name)
-        command = job.command.replace("OPTIONS", f"-m {budget}M -T . --stats-json stats")
-        print(command, file=sys.stderr)
-        run = measure(command, folder, folder / "output", limit=7 * 86400)
-        if run.failure:
-            return [job.title, "", "", "", f"FAILED with {run.failure}"]
-        statistics = json.loads((folder / "stats").read_text())
-        peak = max(run.peak_bytes, statistics["peak_memory_bytes"])
-        verdict = "WRONG" if not job.is_right(folder / "output") else "TOO LARGE" if peak > budget * 2**20 else "right"
-        return [job.title, duration(run.seconds), size(peak), size(statistics["peak_temp_bytes"]), verdict]
+def run_job(job: Job, budget: int, folder: Path) -> list[str]:
+    for file in job.files:
+        file.make(folder)
+    os.sync()
+    command = job.command.replace("OPTIONS", f"-m {budget}M -T . --stats-json stats")
+    print(command, file=sys.stderr)
+    run = measure(command, folder, folder / "output", limit=7 * 86400)
+    if run.failure:
+        return [job.title, "", "", "", "", "", f"FAILED with {run.failure}"]
+    statistics = json.loads((folder / "stats").read_text())
+    peak = max(run.peak_bytes, statistics["peak_memory_bytes"])
+    verdict = "WRONG" if not job.is_right(folder / "output") else "TOO LARGE" if peak > budget * 2**20 else "right"
+    return [job.title, size(statistics["input_bytes"]), duration(run.seconds), str(statistics["passes"]), size(peak),
+            size(statistics["peak_temp_bytes"]), verdict]
 
 
 def main() -> int:
@@ -124,23 +129,24 @@ def main() -> int:
     add("--scale", type=float, default=1, help="multiplies the number of records, from 0.0001 to 1")
     add("--memory", type=int, default=1024, metavar="MIB", help="the budget (default: 1024)")
     add("--temp-dir", type=Path, default=os.environ.get("TMPDIR") or "/var/tmp", metavar="FOLDER",
-        help="a job may use half of its free space, and the text jobs shrink to fit")
+        help="a job on pipes may use half of its free space, and the text jobs shrink to fit")
     add("--hashcut", type=Path, default=Path(__file__).resolve().parents[2] / "build/hashcut", metavar="FILE")
     arguments = parser.parse_args()
     if not set(arguments.names) <= set(JOBS) or not 1e-4 <= arguments.scale <= 1:
         parser.error(f"the jobs are {', '.join(JOBS)}, and --scale is from 0.0001 to 1")
     use_programs(arguments.hashcut)
 
-    room = shutil.disk_usage(arguments.temp_dir).free // 2
-    jobs = [JOBS[name](arguments.scale, room) for name in arguments.names or JOBS]
-    if (needed := max(job.temp_bytes for job in jobs)) > room:
-        raise BenchmarkError(f"{arguments.temp_dir} needs {size(2 * needed)} free; pass --temp-dir or --scale")
+    free = shutil.disk_usage(arguments.temp_dir).free
+    jobs = [make(arguments.scale, free) for name, make in JOBS.items() if name in (arguments.names or JOBS)]
+    if (needed := 2 * max(job.temp_bytes for job in jobs)) > free:
+        raise BenchmarkError(f"{arguments.temp_dir} needs {size(needed)} free; pass --temp-dir or --scale")
     rows = []
-    for job in jobs:
-        rows.append(run_job(job, arguments.memory, arguments.temp_dir))
-        print(", ".join(rows[-1]), file=sys.stderr)
-    print(f"Machine: {describe_machine()}; budget: {size(arguments.memory * 2**20)}; free disk: {size(2 * room)}.\n")
-    print(table(["Job", "Time", "Peak memory", "Peak temporary space", "Answer"], rows))
+    with tempfile.TemporaryDirectory(dir=arguments.temp_dir, prefix="hashcut-classic-") as folder:
+        for job in jobs:
+            rows.append(run_job(job, arguments.memory, Path(folder)))
+            print(", ".join(rows[-1]), file=sys.stderr)
+    print(f"Machine: {describe_machine()}; budget: {size(arguments.memory * 2**20)}; free disk: {size(free)}.\n")
+    print(table(["Job", "Input", "Time", "Passes", "Peak memory", "Peak temporary space", "Answer"], rows))
     return 0 if all(row[-1] == "right" for row in rows) else 1
 
 
