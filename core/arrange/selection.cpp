@@ -152,11 +152,12 @@ void Selection::through_sieve(Grouping& keys, uint64_t memory, const std::functi
 
 void Selection::find(const KeyBatch& batch, uint64_t* ids) {
   if (!table_) return;
-  for_each_lookup(batch, matching_, [&](const auto& lane, uint64_t /*round*/) {
+  const auto look_up = [&](const auto& lane, uint64_t /*round*/) {
     uint64_t found[batch_capacity];
     table_->find(lane, found);
     fill_in(lane, found, ids);
-  });
+  };
+  for_each_lookup(batch, matching_, look_up, table_->shortest_text());
 }
 
 void Selection::test(const KeyBatch& batch, uint8_t* answers) {

@@ -33,10 +33,15 @@ void for_each_round(Lane<Bytes> names, Step step, Visit visit) {
 // What a key matches: itself, or in a list of domains also each name that it lies under.
 enum class Matching { exact, parent_domains };
 
-// Calls `visit(lane, round)` with the keys to look up for a batch. A later round is a worse match.
+// Calls `visit(lane, round)` with the keys to look up for a batch. A later round is a worse match. Domains with fewer
+// bytes than `shortest` are left out.
 template <typename Visit>
-void for_each_lookup(const KeyBatch& batch, Matching matching, Visit visit) {
-  if (matching == Matching::parent_domains) return for_each_round(batch.texts, parent_domain, visit);
+void for_each_lookup(const KeyBatch& batch, Matching matching, Visit visit, size_t shortest = 0) {
+  const auto step = [=](Bytes name) {
+    const Bytes parent = parent_domain(name);
+    return Bytes(parent.data(), parent.size() >= shortest ? parent.size() : 0);
+  };
+  if (matching == Matching::parent_domains) return for_each_round(batch.texts, step, visit);
   batch.for_each_lane([&](const auto& lane) {
     if (lane.size > 0) visit(lane, 0);
   });
