@@ -23,6 +23,14 @@ uint64_t mix(uint64_t place) {
   return (place ^ place >> 29) * 0xd6e8feb86659fd93;
 }
 
+// A place is half a hash, so the hash's top 32 bits start at bit 31.
+uint64_t cell_of(uint64_t place, uint64_t cells) {
+  return (std::min(place, first_number_place - 1) >> 31) * cells >> 32;
+}
+uint64_t start_of(uint64_t cell, uint64_t cells) {
+  return static_cast<uint64_t>(((Uint128{cell} << 32) + cells - 1) / cells) << 31;
+}
+
 double ratio(uint64_t part, uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1));
 }
@@ -116,11 +124,11 @@ Shares::Shares(const Runtime& runtime, bool may_repeat)
 
 void Shares::run(const std::function<void()>& work, const std::function<void()>& on_first_overflow) {
   PageStore& pages = runtime_.pages;
-  const auto room = [&] { return ceiling() - std::min(ceiling(), pages.held()); };
   double widest = 0;
   try {
     for (unsigned overflows = 0;;) {
-      const uint64_t held_before = pages.held(), room_before = room();
+      const uint64_t held_before = pages.held();
+      room_before_ = room();
       if (!attempt(work)) {
         if (is_everything()) on_first_overflow();
         if (++overflows > most_overflows_in_a_row) throw ResultsDoNotFit{};
@@ -133,7 +141,7 @@ void Shares::run(const std::function<void()>& work, const std::function<void()>&
       if (room() < ceiling() / 16 || (room() < ceiling() / 2 && fraction_ < widest / 16)) throw ResultsDoNotFit{};
       overflows = 0;
       // Open pages take their room however narrow a share is, so one that has fitted shrinks only with the room.
-      const double least = std::min(1.0, ratio(room(), room_before));
+      const double least = std::min(1.0, ratio(room(), room_before_));
       resize(last_ + 1, std::clamp(planned_fill * ratio(room(), peak_ - held_before), least, 4.0));
     }
     sink_->finish();
@@ -166,6 +174,8 @@ uint64_t Shares::ceiling() const {
   return total - std::min(total / 2, open + total / 16);
 }
 
+uint64_t Shares::room() const { return ceiling() - std::min(ceiling(), runtime_.pages.held()); }
+
 // The next share starts at `first`, and has `factor` times the sampled places of the one in hand.
 void Shares::resize(uint64_t first, double factor) {
   const std::vector<uint64_t> places = sample_.sorted();
@@ -178,6 +188,11 @@ void Shares::resize(uint64_t first, double factor) {
   } else {
     last_ = wanted < places.end() - begin ? begin[wanted] - 1 : UINT64_MAX;
   }
+  // A part of a cell costs as much as all of it.
+  if (fewest_cells_ && last_ != UINT64_MAX) {
+    const uint64_t start = start_of(cell_of(last_, *fewest_cells_), *fewest_cells_);
+    if (start > first) last_ = start - 1;
+  }
   first_ = first;
   fraction_ = std::min(1.0, ratio(static_cast<uint64_t>(wanted), places.size()));
 }
@@ -188,14 +203,13 @@ void Shares::scan(const Scan& scan, ScanConsumer& consumer, double weight) {
   scan_through(gate, scan, weight);
 }
 
-// A place is half a hash, so its top 32 bits start at bit 31.
 void Shares::scan_whole_cells(const Scan& scan, ScanConsumer& consumer, double weight, uint64_t cells) {
-  const auto cell_of = [&](uint64_t place) { return (std::min(place, first_number_place - 1) >> 31) * cells >> 32; };
-  const auto start_of = [&](uint64_t cell) {
-    return static_cast<uint64_t>(((Uint128{cell} << 32) + cells - 1) / cells) << 31;
-  };
-  Gate gate(*this, consumer, start_of(cell_of(first_)), start_of(cell_of(last_) + 1) - 1);
+  fewest_cells_ = std::min(cells, fewest_cells_.value_or(cells));
+  const uint64_t first = cell_of(first_, cells), last = cell_of(last_, cells);
+  Gate gate(*this, consumer, start_of(first, cells), start_of(last + 1, cells) - 1);
   scan_through(gate, scan, weight);
+  // One cell leaves so little room that there would be thousands of shares.
+  if (first == last && room() < room_before_ / 4) throw ResultsDoNotFit{};
 }
 
 void Shares::scan_through(Gate& gate, const Scan& scan, double weight) {

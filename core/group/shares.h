@@ -9,6 +9,7 @@
 #include <array>
 #include <atomic>
 #include <functional>
+#include <optional>
 
 #include "core/scan/sifter.h"
 #include "core/spill/runtime.h"
@@ -64,6 +65,7 @@ class Shares : private RowSink {
   bool attempt(const std::function<void()>& work);
   void resize(uint64_t first, double factor);
   uint64_t ceiling() const;
+  uint64_t room() const;
 
   // To the sink, the shares are one stream of rows.
   void take(unsigned worker, const AnyRows& rows) override { sink_->take(worker, rows); }
@@ -81,11 +83,13 @@ class Shares : private RowSink {
   bool has_begun_numbers_ = false;
   bool has_pairs_ = false;
   Hashing hashing_;
+  std::optional<uint64_t> fewest_cells_;
   unsigned guesses_ = 0;
 
   // The share in hand:
   uint64_t first_ = 0, last_ = UINT64_MAX;
   double fraction_ = 1;
+  uint64_t room_before_ = 0;
   double weight_read_ = 0;
   double gathered_ = 0;  // of its rows, when it overflowed
   uint64_t peak_ = 0;    // bytes of pages, when it had been gathered
