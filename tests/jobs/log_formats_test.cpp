@@ -196,10 +196,10 @@ TEST_F(Times, AWindowIncludesItsStartAndNotItsEnd) {
 TEST_F(Times, IntervalsFollowTheClockWhenItChanges) {
   EXPECT_EQ(out("hashcut count --zone America/Sao_Paulo --every 1d", "2018-11-04T02:59:59Z\n2018-11-04T03:00:00Z\n"),
             "1\t2018-11-03T00:00:00-03:00\n1\t2018-11-04T01:00:00-02:00\n");
-  const std::string twice = "2026-11-01T04:30:00Z\n2026-11-01T05:30:00Z\n2026-11-01T05:40:00Z\n";
-  EXPECT_EQ(out("hashcut count --zone America/Havana --every 1d", twice), "3\t2026-11-01T00:00:00-04:00\n");
+  const std::string twice = "2020-11-01T04:30:00Z\n2020-11-01T05:30:00Z\n2020-11-01T05:40:00Z\n";
+  EXPECT_EQ(out("hashcut count --zone America/Havana --every 1d", twice), "3\t2020-11-01T00:00:00-04:00\n");
   EXPECT_EQ(out("hashcut count --zone America/Havana --every 1h", twice),
-            "1\t2026-11-01T00:00:00-04:00\n2\t2026-11-01T00:00:00-05:00\n");
+            "1\t2020-11-01T00:00:00-04:00\n2\t2020-11-01T00:00:00-05:00\n");
 }
 
 TEST_F(Times, SyslogsYearIsThatOfItsOwnFile) {
