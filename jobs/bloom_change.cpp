@@ -213,7 +213,7 @@ Statistics bloom_add_new(const BloomAddOptions& options, const Output& output) {
     lookups.answer(reader.header().shape, [&](FilterWindow& window) { reader.read(window.bytes()); }, invert);
   };
   const auto gather = [&](Shares& shares) {
-    FilterChain old(runtime, shares, header.keys.type, 1, job.query().state, job.grouping());
+    FilterChain old(runtime, shares, job.engine().operand(0).format().keys.type, 1, job.query().state, job.grouping());
     old.add_large(pass_absent);
     if (shares.is_everything()) {
       keys.keep([&](ScanConsumer& hashes) {
