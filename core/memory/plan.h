@@ -37,7 +37,7 @@ struct Needs {
 };
 
 struct Plan {
-  static constexpr size_t bucket_bytes = 200;  // on aarch64, whose mutex is the largest
+  static constexpr size_t bucket_bytes = 200;  // what a bucket takes besides its pages, on aarch64 too
   static constexpr size_t least_stage = 128;
 
   Needs needs;
