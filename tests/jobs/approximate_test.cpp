@@ -11,6 +11,7 @@
 #include "core/probe/fuse_filter.h"
 #include "tests/support/example.h"
 #include "tests/support/random.h"
+#include "tests/support/resident.h"
 
 namespace hashcut::test {
 namespace {
@@ -74,7 +75,7 @@ class Approximating : public Example {
     const double expected = 100'000 * statistic("fpr");
     EXPECT_NEAR(statistic("fpr"), rate, rate / 5);
     EXPECT_NEAR(statistic("results") - 100'000, expected, 4 * std::sqrt(expected) + 0.5);
-    EXPECT_TRUE(sanitized || std::stoi(folder.read("peak")) <= mebibytes * 1024);
+    EXPECT_TRUE(!peak_is_the_programs_own() || std::stoi(folder.read("peak")) <= mebibytes * 1024);
   }
 };
 
@@ -136,7 +137,7 @@ TEST_F(Approximating, AnEstimateTakesOnePassAndNoDisk) {
           "a) <(gzip -1 <a)");
   EXPECT_EQ(statistic("passes"), 1);
   EXPECT_NEAR(statistic("results"), 2'000'000, 40'000);
-  EXPECT_TRUE(sanitized || std::stoi(folder.read("peak")) <= 16 * 1024);
+  EXPECT_TRUE(!peak_is_the_programs_own() || std::stoi(folder.read("peak")) <= 16 * 1024);
   EXPECT_EQ(out("hashcut distinct --estimate -m 1G a"), estimate);
 }
 

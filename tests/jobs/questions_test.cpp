@@ -6,6 +6,7 @@
 #include "tests/support/example.h"
 #include "tests/support/fault_loop.h"
 #include "tests/support/log_questions.h"
+#include "tests/support/resident.h"
 
 namespace hashcut::test {
 namespace {
@@ -76,7 +77,7 @@ INSTANTIATE_TEST_SUITE_P(, LogQuestions, testing::Bool());
 using Measures = Example;
 
 TEST_F(Measures, StayWithinTheBudget) {
-  if (sanitized) GTEST_SKIP() << "shadow memory counts as resident";
+  if (!peak_is_the_programs_own()) GTEST_SKIP();
   out(R"(seq 800000 | awk '{ print 1798848000 + $1 % 86400, "k" $1 % 300000, $1, $1 % 7 }' >in)");
   folder.write("jobs",
                "count -f 2 --distinct 3 -o a\ntop -f 3 --per 2 --weight 3 --by max -o b\nonce --int -f 3 --total\n");

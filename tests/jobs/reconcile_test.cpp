@@ -7,6 +7,7 @@
 
 #include "tests/support/example.h"
 #include "tests/support/fault_loop.h"
+#include "tests/support/resident.h"
 #include "tests/support/trial.h"
 
 namespace hashcut::test {
@@ -170,7 +171,7 @@ TEST_F(Reconciling, AListedDomainCoversThoseUnderIt) {
 class ReconcilingBudget : public Example {
  protected:
   void SetUp() override {
-    if (sanitized) GTEST_SKIP() << "a sanitizer's own memory is resident too";
+    if (!peak_is_the_programs_own()) GTEST_SKIP();
   }
 
   // `command` may end in a pipeline. Returns the peak of temporary space under the least budget.
