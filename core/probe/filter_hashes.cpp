@@ -1,6 +1,7 @@
 #include "core/probe/filter_hashes.h"
 
 #include "core/base/workers.h"
+#include "core/sets/filter_kernels.h"
 
 namespace hashcut {
 namespace {
@@ -48,6 +49,9 @@ void FilterHashes::close() {
 }
 
 void FilterHashes::insert_into(FilterWindow& window) {
+  if (window.shape().layout == FilterLayout::classic && runtime_.plan.threads > 1) {
+    return apply(window, [&](const Rows<Number>& rows) { insert_beside_others(window, {rows.keys, rows.size}); }, true);
+  }
   apply(window, [&](const Rows<Number>& rows) { repeat(rows, [&](auto hashes) { window.insert(hashes); }); });
 }
 
@@ -62,7 +66,8 @@ uint64_t FilterHashes::remove_from(FilterWindow& window) {
   return absent;
 }
 
-void FilterHashes::apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take) {
+void FilterHashes::apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take,
+                         bool is_atomic) {
   HashCutter<Number>& cutter = grouping_.cutters().numbers;
   // Neighbouring buckets share a block, so the even ones go first and then the odd ones.
   const FilterShape& shape = window.shape();
@@ -70,12 +75,13 @@ void FilterHashes::apply(const FilterWindow& window, const std::function<void(co
   const auto range = buckets_for(window, cutter.buckets().size());
   PerWorker<BucketReader> readers(runtime_.plan.threads);
   for (const size_t first : {range.first, range.first + 1}) {
-    run_tasks(disjoint ? runtime_.plan.threads : 1, (range.second + 1 - first) / 2, [&](unsigned worker, size_t task) {
-      const size_t index = first + 2 * task;
-      readers.get(worker, runtime_).peek(cutter.buckets()[index], [&](std::string_view bytes) {
-        cutter.read(index, bytes, take);
-      });
-    });
+    run_tasks(disjoint || is_atomic ? runtime_.plan.threads : 1, (range.second + 1 - first) / 2,
+              [&](unsigned worker, size_t task) {
+                const size_t index = first + 2 * task;
+                readers.get(worker, runtime_).peek(cutter.buckets()[index], [&](std::string_view bytes) {
+                  cutter.read(index, bytes, take);
+                });
+              });
   }
 }
 

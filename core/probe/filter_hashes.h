@@ -28,7 +28,7 @@ class FilterHashes : public ScanConsumer {
 
  private:
   void add(unsigned worker, const AnyRows& rows);
-  void apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take);
+  void apply(const FilterWindow& window, const std::function<void(const Rows<Number>&)>& take, bool is_atomic = false);
 
   const Runtime runtime_;
   const KeyType type_;

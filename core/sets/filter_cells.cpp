@@ -3,6 +3,7 @@
 // A key's cells come from a linear congruential sequence that starts at its hash. The usual h1 + i * h2 puts all of
 // some keys' cells close together, which gives a small filter an error floor far above a low promised rate.
 #include <algorithm>
+#include <atomic>
 
 #include "core/sets/filter_kernels.h"
 
@@ -32,6 +33,12 @@ class Cells {
       byte += (value(byte, shift) != top ? 1U : 0U) << shift;
     });
     return absent;
+  }
+
+  void set_bits_atomically(uint64_t hash) const {
+    for_each_cell(hash, [](uint8_t& byte, unsigned shift) {
+      std::atomic_ref(byte).fetch_or(static_cast<uint8_t>(1U << shift), std::memory_order_relaxed);
+    });
   }
 
   // A key that is surely absent must not lower the counters of others.
@@ -90,6 +97,11 @@ void apply(FilterAction action, const FilterWindow& window, std::span<const uint
 void apply_to_cells(FilterAction action, const FilterWindow& window, std::span<const uint64_t> hashes,
                     uint8_t* answers) {
   (window.shape().layout == FilterLayout::counting ? apply<4> : apply<1>)(action, window, hashes, answers);
+}
+
+void insert_beside_others(const FilterWindow& window, std::span<const uint64_t> hashes) {
+  const Cells<1> bits(window);
+  bits.for_each_key(hashes, [&](size_t i) { bits.set_bits_atomically(hashes[i]); });
 }
 
 uint64_t remove_from_counters(const FilterWindow& window, std::span<const uint64_t> hashes) {

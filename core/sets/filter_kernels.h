@@ -15,6 +15,8 @@ void apply_to_blocks(FilterAction action, const FilterWindow& window, std::span<
                      uint8_t* answers);
 void apply_to_cells(FilterAction action, const FilterWindow& window, std::span<const uint64_t> hashes,
                     uint8_t* answers);
+// For a whole classic filter, which other threads may insert into meanwhile.
+void insert_beside_others(const FilterWindow& window, std::span<const uint64_t> hashes);
 uint64_t remove_from_counters(const FilterWindow& window, std::span<const uint64_t> hashes);
 FilterFill measure_fill(const FilterWindow& window);
 
