@@ -98,13 +98,12 @@ class BySecondScan : public RowSink {
       selection_->keys().finish();
       selection_->settle(std::array{&scanner_}, UINT64_MAX);
     }
-    PositionSet* const positions = &*winners_;
     const RecordTest test = [this](const KeyBatch& batch, uint8_t* answers) {
       if (selection_) selection_->test(batch, answers);
       for (const uint16_t record : batch.keyless) answers[record] = presentation_.keeps_keyless;
     };
-    if (presentation_.order != Order::key) return print_records(runtime_, scanner_, emitter_, positions, test, false);
-    RecordSorter sorter(runtime_, emitter_, positions, test);
+    if (presentation_.order != Order::key) return print_records(runtime_, scanner_, emitter_, &*winners_, test, false);
+    RecordSorter sorter(runtime_, emitter_, &*winners_, test);
     sorter.run(runtime_, scanner_, true, true);
     winners_.reset();
     selection_.reset();
@@ -117,8 +116,8 @@ class BySecondScan : public RowSink {
   Scanner& scanner_;
   Emitter& emitter_;
   std::optional<PositionSet> winners_;
-  std::optional<Selection>
-      selection_;  // for all the records of the keys that come with no position, which must fit the resident share
+  // For all the records of each key that comes with no position. Those keys must fit the resident share.
+  std::optional<Selection> selection_;
 };
 
 }  // namespace
